@@ -1,0 +1,56 @@
+"""Unit vectors, packed as 16-bit integers.
+
+Every vector is packed as it leaves its encoder, so it is the same whether or not it came from the
+cache. A cosine moves by about 0.00001. NumPy widens int16 ten times as fast as float16, which is
+what keeps an exact search of a million pictures quick.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating]
+Packed = NDArray[np.int16]
+
+_SCALE = 32767
+_BLOCK = 1024  # Rows widened at once: they stay in the processor's cache.
+
+
+def unit(vectors: ArrayLike) -> Floats:
+    array = np.asarray(vectors, dtype=np.float32)
+    result: Floats = array / np.maximum(np.linalg.norm(array, axis=-1, keepdims=True), 1e-12)
+    return result
+
+
+def pack(vectors: ArrayLike) -> Packed:
+    return np.rint(unit(vectors) * _SCALE).astype(np.int16)
+
+
+def unpack(packed: Packed) -> Floats:
+    return packed.astype(np.float32) / _SCALE
+
+
+def cosines(packed: Packed, queries: Floats) -> Floats:
+    """One row for each query, one column for each packed vector."""
+    result = np.empty((len(queries), len(packed)), np.float32)
+    scaled = (queries / _SCALE).astype(np.float32).T
+    for start in range(0, len(packed), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        result[:, block] = (packed[block].astype(np.float32) @ scaled).T
+    return result
+
+
+def logsumexp(logits: Floats, axis: int = 0) -> Floats:
+    peak = logits.max(axis=axis, keepdims=True)
+    result: Floats = np.log(np.exp(logits - peak).sum(axis=axis)) + peak.squeeze(axis)
+    return result
+
+
+def softmax(logits: Floats, axis: int = 0) -> Floats:
+    weights = np.exp(logits - logits.max(axis=axis, keepdims=True), dtype=np.float64)
+    result: Floats = weights / weights.sum(axis=axis, keepdims=True)
+    return result
+
+
+def sigmoid(logits: Floats) -> Floats:
+    result: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    return result
