@@ -1,0 +1,71 @@
+"""What UAlberta's variants share (Ogezi, Hauer, Omarov, Shi and Kondrak, SemEval-2023).
+
+The section and line numbers are the poster's.
+"""
+
+from collections.abc import Callable
+
+from picsense.lexicon import Sense
+from picsense.methods._base import Candidates, Question, Scorer, Scores, Tools
+
+PAPER = {
+    "model": "openai/clip-vit-base-patch32",
+    "text_model": "google-bert/bert-base-uncased",
+    "lexicon": "babelnet",
+}
+SCORING = ("lexicon", "text_model", "w_ic", "w_ig", "w_cg")
+LANGUAGE_MODEL = ("llm_url", "llm_model")
+
+_LANGUAGE_NAMES = {"it": "Italian", "fa": "Persian"}
+
+
+def translate(question: Question, tools: Tools) -> str:
+    """Section 3: gomma per smacchiare → eraser."""
+    if question.lang == "en":
+        return question.phrase
+    source = _LANGUAGE_NAMES.get(question.lang, f"the language with the code {question.lang}")
+    return _ask(
+        tools,
+        f"Translate this phrase from {source} into English. Answer with the translation alone."
+        f"\n\n{question.phrase}",
+    )
+
+
+def augment(context: str, tools: Tools) -> str:
+    """Section 3: baseball bat → A baseball bat is a cylindrical club used to hit a baseball."""
+    definition = _ask(tools, f'Define "{context}" in one short sentence.')
+    return f"{context}: {definition}"
+
+
+def _ask(tools: Tools, prompt: str) -> str:
+    return tools.language_model().complete(prompt).strip().partition("\n")[0].strip(' "“”')
+
+
+def score_images(
+    context: str,
+    question: Question,
+    tools: Tools,
+    gloss_of: Callable[[Sense], str] = lambda sense: sense.gloss,
+) -> Scorer:
+    """Section 4. Senses are those of the original word, which a translation may have lost."""
+    w = tools.settings
+    named = question.sense
+    senses = [named] if named else tools.lexicon.senses(question.word, question.lang)
+    glosses = [gloss_of(sense) for sense in senses]  # line 2
+    vectors = tools.embed_texts([context, *glosses])
+    if glosses:
+        sentences = tools.embed_sentences([context, *glosses])
+        s_cg = sentences[1:] @ sentences[0]  # line 8
+
+    def score(candidates: Candidates) -> Scores:
+        similarity = candidates.similarity(vectors)
+        s_ig, s_ic = similarity[1:], similarity[0]  # lines 7 and 10
+        if not glosses:
+            return Scores(tools.logit_scale * w.w_ic * s_ic, details={"context": context})
+        s_g = w.w_ig * s_ig + w.w_cg * s_cg[:, None]  # line 9
+        scores = s_g.max(axis=0) + w.w_ic * s_ic  # line 11
+        taken = int(s_g[:, scores.argmax()].argmax())
+        details = {"context": context, "gloss": glosses[taken]}
+        return Scores(tools.logit_scale * scores, senses[taken], details=details)
+
+    return score

@@ -1,0 +1,11 @@
+"""UAlberta's Tr: the context is translated into English, then scored."""
+
+from picsense.methods._base import Method, Question, Scorer, Tools
+from picsense.methods._ualberta import LANGUAGE_MODEL, PAPER, SCORING, score_images, translate
+
+
+def prepare(question: Question, tools: Tools) -> Scorer:
+    return score_images(translate(question, tools), question, tools)
+
+
+METHOD = Method("tr", prepare, SCORING + LANGUAGE_MODEL, paper=PAPER)

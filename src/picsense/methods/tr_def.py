@@ -1,0 +1,18 @@
+"""UAlberta's Tr+Def: the context is translated and given a definition, then scored."""
+
+from picsense.methods._base import Method, Question, Scorer, Tools
+from picsense.methods._ualberta import (
+    LANGUAGE_MODEL,
+    PAPER,
+    SCORING,
+    augment,
+    score_images,
+    translate,
+)
+
+
+def prepare(question: Question, tools: Tools) -> Scorer:
+    return score_images(augment(translate(question, tools), tools), question, tools)
+
+
+METHOD = Method("tr-def", prepare, SCORING + LANGUAGE_MODEL, paper=PAPER)
