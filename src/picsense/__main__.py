@@ -1,0 +1,3 @@
+from picsense.cli import main
+
+main()

@@ -1,0 +1,66 @@
+"""The command line: parse, call, show. Each command imports what it needs when it runs."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from picsense import __version__
+from picsense.cli import benchmarking, folders, machine, ranking
+from picsense.cli.show import WarningHandler, printable
+from picsense.errors import PicsenseError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="rich" if sys.stdout.isatty() else None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _panel, _module in {
+    "Pictures for a word": ranking,
+    "Folders": folders,
+    "SemEval-2023 Task 1 files": benchmarking,
+    "This machine": machine,
+}.items():
+    for _command in _module.COMMANDS:
+        app.command(rich_help_panel=_panel)(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"picsense {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the picture that shows what a word means in its context.
+
+    Try: picsense demo, or: picsense rank bat "baseball bat" photos/
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A file's name may be any bytes.
+    # The libraries' own chatter is not for our users.
+    for library in ("TRANSFORMERS", "DIFFUSERS", "HF_HUB"):
+        os.environ.setdefault(f"{library}_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    log = logging.getLogger("picsense")
+    log.addHandler(WarningHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app(prog_name="picsense")
+    except (PicsenseError, OSError) as error:
+        sys.exit(f"picsense: {printable(str(error))}")

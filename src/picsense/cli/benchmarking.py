@@ -1,0 +1,165 @@
+"""predict, score, compare and fit."""
+
+import logging
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from picsense.cli import show
+from picsense.cli.options import ALL, ENCODER, Json, Lang, check_output, with_ranker
+
+if TYPE_CHECKING:
+    from picsense.ranker import Ranker
+
+log = logging.getLogger(__name__)
+
+Data = Annotated[
+    Path, Argument(help="Questions: word, phrase and picture names, between tabs.", metavar="DATA")
+]
+Gold = Annotated[Path, Argument(help="The right picture's name for each question.", metavar="GOLD")]
+Images = Annotated[Path, Option(metavar="DIR", help="The folder of the pictures.")]
+
+
+@with_ranker(*ALL)
+def predict(
+    ranker: "Ranker",
+    data: Data,
+    images: Images,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="By default, standard output.")
+    ] = None,
+    lang: Lang = "en",
+    json: Json = False,
+) -> None:
+    """Answer a question file: each line's candidates, best first."""
+    from picsense.semeval import files, run
+    from picsense.storage import write_file
+
+    if output:
+        check_output(output, data, ranker.weights_file)
+    rankings = [each.pictures for each in run.predict(data, images, lang=lang, ranker=ranker)]
+    if output:
+        write_file(output, files.format_predictions(rankings))
+    if json:
+        show.as_json({"predictions": rankings, "settings": ranker.tools(lang).record()})
+    elif not output:
+        sys.stdout.buffer.write(files.format_predictions(rankings).encode())
+
+
+def score(
+    predictions: Annotated[Path, Argument(help="What `predict` wrote.", metavar="PREDICTIONS")],
+    gold: Gold,
+    json: Json = False,
+) -> None:
+    """Score predictions by HIT@1 and mean reciprocal rank."""
+    from picsense.semeval import metrics
+
+    result = metrics.score(predictions, gold)
+    if json:
+        show.as_json(asdict(result))
+    else:
+        row = (result.questions, f"{result.hit_at_1:.2f}", f"{result.mrr:.2f}")
+        show.table([">questions", ">HIT@1", ">MRR"], [row])
+
+
+@with_ranker(*(name for name in ALL if name != "method"))
+def compare(
+    ranker: "Ranker",
+    data: Data,
+    gold: Gold,
+    images: Images,
+    methods: Annotated[
+        list[str] | None,
+        Option(
+            "--method",
+            help="A method, perhaps with settings (opi:lexicon=wn31,classifier=none). Repeat it.",
+        ),
+    ] = None,
+    predictions: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Another system's predictions. Repeat it.")
+    ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page with the errors side by side.")
+    ] = None,
+    lang: Lang = "en",
+    json: Json = False,
+) -> None:
+    """Compare methods on one question file, and test whether they really differ."""
+    from picsense.semeval import comparison
+    from picsense.storage import write_file
+
+    systems: list[str | Path] = [*(methods or ["phrase", "sense"]), *(predictions or [])]
+    if html:
+        check_output(html, data, gold, ranker.weights_file, *systems)
+    result = comparison.compare(data, gold, images, systems, lang=lang, ranker=ranker)
+    if html:
+        write_file(html, result.to_html())
+    if json:
+        show.as_json(result.to_dict())
+        return
+    show.table(
+        ["method", ">HIT@1", ">95% interval", ">MRR", ">95% interval", ">seconds"],
+        [
+            (
+                each.method,
+                f"{each.hit_at_1:.2f}",
+                "{:.1f} to {:.1f}".format(*each.hit_at_1_interval),
+                f"{each.mrr:.2f}",
+                "{:.1f} to {:.1f}".format(*each.mrr_interval),
+                "-" if each.seconds is None else f"{each.seconds:.1f}",
+            )
+            for each in result.methods
+        ],
+    )
+    pairs = [(p.a, p.b, p.only_a, p.only_b, f"{p.p_value:.2g}") for p in result.pairs]
+    routes = [
+        (each.method, route, score.questions, f"{score.hit_at_1:.2f}")
+        for each in result.methods
+        for route, score in each.routes.items()
+    ]
+    for headings, rows in (
+        (["A", "B", ">only A right", ">only B right", ">p (McNemar)"], pairs),
+        (["method", "route", ">questions", ">HIT@1"], routes),
+    ):
+        if rows:
+            show.line()
+            show.table(headings, rows)
+    show.line()
+    show.line(
+        f"{result.questions} questions; {result.embedding_seconds:.1f} s more to embed pictures."
+    )
+    for note in result.notes:
+        show.line(note)
+
+
+@with_ranker(*ENCODER, "lexicon", "text_model")
+def fit(
+    ranker: "Ranker",
+    data: Data,
+    gold: Gold,
+    images: Images,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Use it as --weights.")],
+    note: Annotated[str, Option(help="What `compare` should say about this data.")] = "",
+    lang: Lang = "en",
+    json: Json = False,
+) -> None:
+    """Fit the sense method's weights to your data, or for another encoder."""
+    from picsense.semeval import training
+    from picsense.storage import write_file
+
+    check_output(output, data, gold)
+    weights = training.fit(data, gold, images, lang=lang, ranker=ranker, note=note)
+    write_file(output, weights.to_json())
+    if json:
+        show.as_json({"numbers": weights.numbers, "origin": weights.origin})
+    else:
+        show.table(["term", ">weight"], [(k, f"{v:.2f}") for k, v in weights.numbers.items()])
+    log.info(
+        "Fitted on %d questions. Use it with --weights %s", weights.origin["questions"], output
+    )
+
+
+COMMANDS = [predict, score, compare, fit]

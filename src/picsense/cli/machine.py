@@ -1,0 +1,54 @@
+"""download and cache."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from picsense.cli import show
+from picsense.cli.options import ALL, Json, Lang, with_ranker
+
+if TYPE_CHECKING:
+    from picsense.ranker import Ranker
+
+
+@with_ranker(*ALL)
+def download(ranker: "Ranker", lang: Lang = "en", json: Json = False) -> None:
+    """Fetch and build the models and the lexicon now, so that no later run needs the network."""
+    from picsense.storage import cache_dir
+
+    ranker.tools(lang).fetch()
+    if json:
+        show.as_json({"folder": cache_dir()})
+    else:
+        show.line(f"Ready. To work offline on another machine, copy {cache_dir()} to its cache.")
+
+
+def cache(
+    parts: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[PART]...",
+            help="What --clear removes, or all. By default, the vectors and indexes.",
+        ),
+    ] = None,
+    clear: Annotated[bool, Option("--clear", help="Remove what is stored.")] = False,
+    json: Json = False,
+) -> None:
+    """Show what picsense has stored, or clear it."""
+    from picsense import storage
+    from picsense.errors import InputError
+
+    if clear:
+        storage.clear(list(storage.PARTS) if parts == ["all"] else parts or ["vectors", "indexes"])
+    elif parts:
+        raise InputError("To remove something, say: picsense cache --clear [PART]...")
+    sizes = storage.sizes()
+    if json:
+        show.as_json({"folder": storage.cache_dir(), "bytes": sum(sizes.values()), "parts": sizes})
+        return
+    rows = [(part, f"{size / 1e6:,.1f} MB", storage.PARTS[part]) for part, size in sizes.items()]
+    show.table(["part", ">size", "what"], rows)
+    show.line(f"In {storage.cache_dir()}. Downloaded weights are in the Hugging Face hub's cache.")
+
+
+COMMANDS = [download, cache]

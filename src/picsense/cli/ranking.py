@@ -1,0 +1,86 @@
+"""demo, rank and senses."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from picsense.cli import show
+from picsense.cli.options import (
+    ALL,
+    SENSES,
+    Explain,
+    Json,
+    Lang,
+    Means,
+    Phrase,
+    SenseId,
+    Word,
+    with_ranker,
+)
+
+if TYPE_CHECKING:
+    from picsense.ranker import Ranker
+
+
+@with_ranker(*ALL)
+def demo(ranker: "Ranker", json: Json = False) -> None:
+    """See one word take different pictures in different phrases."""
+    from pathlib import Path
+
+    from picsense.demo import PICTURES, QUESTIONS
+
+    rankings = [ranker.rank(word, phrase, PICTURES) for word, phrase in QUESTIONS]
+    if json:
+        show.as_json({"rankings": [ranking.to_dict() for ranking in rankings]})
+        return
+    show.table(
+        ["word", "phrase", "picture", ">probability", "sense"],
+        [
+            (
+                each.word,
+                each.phrase,
+                Path(each.best.path).name,
+                show.percent(each.best.probability),
+                each.sense.gloss if each.sense else "-",
+            )
+            for each in rankings
+        ],
+    )
+    show.line()
+    show.line(f"The drawings are in {PICTURES[0].parent}")
+    show.line('Now your own: picsense rank bat "baseball bat" FOLDER, or: picsense serve')
+
+
+@with_ranker(*ALL)
+def rank(
+    ranker: "Ranker",
+    word: Word,
+    phrase: Phrase,
+    pictures: Annotated[list[str], Argument(help="Files or folders.", metavar="PICTURE...")],
+    lang: Lang = "en",
+    sense: SenseId = None,
+    means: Means = None,
+    explain: Explain = False,
+    json: Json = False,
+) -> None:
+    """Rank pictures by how well they show WORD as it is used in PHRASE."""
+    result = ranker.rank(word, phrase, pictures, lang=lang, sense=sense, means=means)
+    show.ranking(result, json, explain)
+
+
+@with_ranker(*SENSES)
+def senses(
+    ranker: "Ranker", word: Word, phrase: Phrase = "", lang: Lang = "en", json: Json = False
+) -> None:
+    """List the senses of WORD, the likeliest in PHRASE first."""
+    found = ranker.senses(word, phrase, lang=lang)
+    if json:
+        show.as_json({"senses": [sense.to_dict() for sense in found]})
+    elif not found:
+        show.line(f"The lexicon has no {word!r}. Pictures can still be ranked by the phrase.")
+    else:
+        rows = [(sense.id, ", ".join(sense.lemmas[:4]), sense.gloss) for sense in found]
+        show.table(["id", "lemmas", "gloss"], rows)
+
+
+COMMANDS = [demo, rank, senses]

@@ -1,0 +1,61 @@
+"""Picture folders: index, search, sort and illustrate by sense."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from picsense.library.folder import IndexReport, Library
+from picsense.library.illustration import Card, illustrate_entries
+from picsense.library.sorting import Sorting, sort_by_sense
+from picsense.library.vocabulary import Entry, read_vocabulary
+from picsense.ranker import default_ranker
+from picsense.results import Ranking
+from picsense.storage import StrPath
+
+__all__ = ["Entry", "Library", "illustrate", "index", "search", "sort"]
+
+
+def index(folder: StrPath, *, cluster: str | None = None, **settings: Any) -> IndexReport:
+    """Embed what is new or changed in a folder. `settings` are a Ranker's."""
+    return _open(folder, settings).index(cluster)
+
+
+def search(
+    word: str,
+    phrase: str,
+    folder: "StrPath | Library",
+    *,
+    top: int = 10,
+    lang: str = "en",
+    sense: str | None = None,
+    means: str | None = None,
+    **settings: Any,
+) -> Ranking:
+    """The folder's best pictures for `word` as used in `phrase`."""
+    library = _open(folder, settings)
+    return library.search(word, phrase, top=top, lang=lang, sense=sense, means=means)
+
+
+def sort(word: str, folder: "StrPath | Library", *, lang: str = "en", **settings: Any) -> Sorting:
+    """The folder's pictures, grouped by the senses of `word`."""
+    return sort_by_sense(_open(folder, settings), word, lang)
+
+
+def illustrate(
+    vocabulary: StrPath | Iterable[Entry],
+    folder: "StrPath | Library",
+    *,
+    lang: str = "en",
+    **settings: Any,
+) -> list[Card]:
+    """A picture for each entry of a vocabulary list. `picsense.library.export` saves the cards."""
+    if isinstance(vocabulary, str) or not isinstance(vocabulary, Iterable):
+        vocabulary = read_vocabulary(vocabulary, lang)
+    return illustrate_entries(_open(folder, settings), list(vocabulary), lang)
+
+
+def _open(folder: "StrPath | Library", settings: dict[str, Any]) -> Library:
+    if not isinstance(folder, Library):
+        return Library(folder, default_ranker().using(**settings))
+    if settings:
+        raise TypeError("A Library has its settings from the Ranker that it was opened with.")
+    return folder

@@ -1,0 +1,129 @@
+"""Finds a picture in a folder for each entry of a vocabulary list."""
+
+import os
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from picsense import progress, text
+from picsense.errors import InputError
+from picsense.lexicon import Sense
+from picsense.library.folder import Library
+from picsense.library.vocabulary import Entry
+from picsense.parallel import cores, thread_map
+from picsense.results import RankedPicture
+from picsense.sources import Picture
+
+NO_PICTURE = "none"
+_CHOICES = 6
+
+
+@dataclass(frozen=True)
+class Card:
+    entry: Entry
+    picture: str | None
+    sense: Sense | None
+    confidence: float | None
+    """The picture's `match`. None for the user's own choice."""
+    choices: list[RankedPicture]
+    """The folder's best pictures for the entry, whether or not they fit."""
+    notes: list[str] = field(default_factory=list)
+    """What deserves a second look."""
+
+    @property
+    def word(self) -> str:
+        return self.entry.word
+
+    @property
+    def phrase(self) -> str:
+        return self.entry.phrase
+
+    @property
+    def gloss(self) -> str:
+        return self.entry.means or (self.sense.gloss if self.sense else "")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "word": self.word,
+            "phrase": self.phrase,
+            "picture": self.picture,
+            "gloss": self.gloss,
+            "confidence": self.confidence,
+            "sense": self.sense and self.sense.to_dict(),
+            "notes": self.notes,
+            "choices": [vars(choice) for choice in self.choices],
+        }
+
+
+def illustrate_entries(library: Library, entries: list[Entry], lang: str) -> list[Card]:
+    ranker = library.ranker
+    tools = ranker.tools(lang)
+    chosen = []
+    for entry in entries:  # Every mistake in the list shows before the long work.
+        try:
+            ranker.question(entry.word, entry.phrase, lang, entry.sense, entry.means)
+            chosen.append(_users_picture(entry, library, lang))
+        except InputError as error:
+            raise InputError(f"{entry.place or entry.word}: {error}") from error
+    library.contents(tools)
+
+    def card(place: int) -> Card:
+        entry, notes = entries[place], []
+        named = {"sense": entry.sense, "means": entry.means}
+        ranking = library.search(entry.word, entry.phrase, top=_CHOICES, lang=lang, **named)  # type: ignore[arg-type]
+        if entry.picture:
+            picture = chosen[place]
+            # The sense is read off the winning picture, which this may not be.
+            kept = picture == ranking.best.path or entry.sense or entry.means
+            sense = ranking.sense if kept else _sense_shown(picture, entry, library, lang)
+            return Card(entry, picture, sense, None, ranking.pictures)
+        if not (entry.sense or entry.means) and text.normalise(entry.phrase) in ("", ranking.word):
+            count = len(tools.lexicon.senses(ranking.word, ranking.lang))
+            if count > 1:
+                notes.append(f"ambiguous: {count} senses and no phrase")
+        if ranking.none_fits:
+            return Card(entry, None, None, None, ranking.pictures, ["no picture fits", *notes])
+        if ranking.none_fits is None:
+            notes.append("unchecked: this method or model cannot tell whether a picture fits")
+        best = ranking.best
+        return Card(entry, best.path, ranking.sense, best.match, ranking.pictures, notes)
+
+    made = thread_map(card, range(len(entries)), cores())
+    cards = list(progress.track(made, "Illustrating", len(entries)))
+    _note_repeats(cards)
+    return cards
+
+
+def _users_picture(entry: Entry, library: Library, lang: str) -> str | None:
+    if entry.picture.lower() in ("", NO_PICTURE):
+        return None
+    tried = [str(library.folder / entry.picture), entry.picture]
+    if library.outside:
+        path = next(filter(os.path.isfile, tried), None)
+    else:  # Only what is indexed, so that the answer says nothing of other files.
+        path = next(filter(library.contents(library.ranker.tools(lang)).digest_of, tried), None)
+    if path is None:
+        raise InputError(f"there is no picture {entry.picture} in {library.folder}.")
+    try:
+        Picture(path, Path(path)).read().pixels(64)
+    except InputError as error:
+        raise InputError(f"{entry.picture} cannot be used: {error}.") from error
+    return path
+
+
+def _sense_shown(picture: str | None, entry: Entry, library: Library, lang: str) -> Sense | None:
+    if picture is None:
+        return None
+    return library.ranker.rank(entry.word, entry.phrase, [picture], lang=lang).sense
+
+
+def _note_repeats(cards: list[Card]) -> None:
+    users = defaultdict(list)
+    for card in cards:
+        if card.picture:
+            users[card.picture].append(card)
+    for sharing in users.values():
+        for card in sharing:
+            if others := [other.phrase or other.word for other in sharing[:4] if other is not card]:
+                card.notes.append(f"picture also used for: {'; '.join(others[:3])}")

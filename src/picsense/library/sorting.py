@@ -1,0 +1,116 @@
+"""Groups a folder's pictures by the senses of one word."""
+
+import logging
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from picsense.lexicon import Lexicon, Sense
+from picsense.library.folder import Library
+from picsense.methods.sense.readings import describe
+from picsense.ranker import USER_SENSE
+from picsense.results import RankedPicture, Skipped
+from picsense.vectors import Floats, logsumexp
+
+log = logging.getLogger(__name__)
+
+# Two senses share a group if the encoder's vectors for their descriptions are this alike...
+_ALIKE = 0.88
+# ...or this alike, where the wordnet also makes one a kind or a form of the other.
+_ALIKE_IF_RELATED = 0.72
+# A picture shows a thing more readily than an action or a quality. In the encoder's logits.
+_NOUN_BONUS = 1.5
+
+
+@dataclass(frozen=True)
+class Group:
+    sense: Sense | None
+    """None for the pictures that show none of the senses."""
+    pictures: list[RankedPicture]
+    """Best first. A picture's probability is that of this group among the word's groups."""
+    also: list[Sense]
+    """Other senses that no picture could tell from this one."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "sense": self.sense and self.sense.to_dict(),
+            "also": [sense.to_dict() for sense in self.also],
+            "pictures": [vars(picture) for picture in self.pictures],
+        }
+
+
+@dataclass(frozen=True)
+class Sorting:
+    word: str
+    groups: list[Group]
+    """The largest first, and "none of these" last."""
+    skipped: list[Skipped]
+    model: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            "groups": [group.to_dict() for group in self.groups],
+            "skipped": [asdict(skipped) for skipped in self.skipped],
+        }
+
+
+def sort_by_sense(library: Library, word: str, lang: str) -> Sorting:
+    ranker = library.ranker.using(method="sense")
+    word, tools = ranker.question(word, "", lang).word, ranker.tools(lang)
+    senses = ranker.senses(word, lang=lang) or [Sense(USER_SENSE, (), word)]
+    vectors = tools.embed_texts([describe(sense, tools.lexicon) for sense in senses])
+    contents = library.contents(tools)
+    logits = contents.candidates.similarity(vectors)
+    logits *= tools.logit_scale
+    logits -= np.array([[_NOUN_BONUS * (sense.pos != "n")] for sense in senses], np.float32)
+
+    clusters = _indistinguishable(senses, vectors, tools.lexicon)
+    by_cluster = np.stack([logits[cluster].max(axis=0) for cluster in clusters])
+    score, chosen = by_cluster.max(axis=0), by_cluster.argmax(axis=0)
+    scale = tools.weights.numbers["alone"]
+    probability = np.exp(scale * score - logsumexp(scale * by_cluster))
+    match = tools.weights.match_alone and tools.weights.match_alone.chance(score)
+    if match is None:
+        log.warning("This model is not calibrated, so every picture is put under some sense.")
+    else:
+        chosen[match < 0.5] = -1
+
+    def pictures(cluster: int) -> list[RankedPicture]:
+        places = np.flatnonzero(chosen == cluster)
+        return [
+            RankedPicture(
+                contents.path(place),
+                float(score[place]),
+                float(probability[place]),
+                None if match is None else float(match[place]),
+            )
+            for place in places[np.argsort(-score[places], kind="stable")]
+        ]
+
+    groups = []
+    for number, cluster in enumerate(clusters):
+        if members := pictures(number):
+            best = cluster[logits[cluster][:, chosen == number].mean(axis=1).argmax()]
+            groups.append(Group(senses[best], members, [senses[s] for s in cluster if s != best]))
+    groups.sort(key=lambda group: -len(group.pictures))
+    groups.append(Group(None, pictures(-1), []))
+    return Sorting(word, groups, contents.skipped, tools.embedder.encoder.name)
+
+
+def _indistinguishable(senses: list[Sense], vectors: Floats, lexicon: Lexicon) -> list[list[int]]:
+    """Each sense joins the likelier sense that it is most like, if it is like enough."""
+    clusters: list[list[int]] = []
+    for place, sense in enumerate(senses):
+        links = ("hypernym", "hyponym", "derivation")
+        related = {other.id for other in lexicon.related(sense, *links)}
+        excess = [
+            vectors[head] @ vectors[place]
+            - (_ALIKE_IF_RELATED if senses[head].id in related else _ALIKE)
+            for head, *_ in clusters
+        ]
+        if max(excess, default=-1) >= 0:
+            clusters[int(np.argmax(excess))].append(place)
+        else:
+            clusters.append([place])
+    return clusters

@@ -1,0 +1,1 @@
+"""SemEval-2023 Task 1: its files, its metrics, and runs and comparisons over them."""
