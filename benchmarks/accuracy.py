@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from common import DATA
 
 from picsense import Ranker, Ranking, text
 from picsense.methods.sense import fitting
@@ -23,7 +24,6 @@ from picsense.semeval.metrics import Score, interval
 from picsense.semeval.run import PictureFolder
 from picsense.sources import Picture
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 FOLDS, SHUFFLES = 5, 3
 ABLATIONS = {
     "no similarity of context and sense": {"similarity": 0},

@@ -9,18 +9,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from picsense.errors import PicsenseError
-    from picsense.lexicon import Lexicon
-    from picsense.lexicon import Sense
-    from picsense.library import Library
-    from picsense.library import illustrate
-    from picsense.library import index
-    from picsense.library import search
-    from picsense.library import sort
+    from picsense.lexicon import Lexicon, Sense
+    from picsense.library import Library, illustrate, index, search, sort
     from picsense.methods import Scores
     from picsense.models.roles import Encoder
-    from picsense.ranker import Ranker
-    from picsense.ranker import rank
-    from picsense.ranker import senses
+    from picsense.ranker import Ranker, rank, senses
     from picsense.results import Ranking
     from picsense.semeval.comparison import compare
     from picsense.semeval.metrics import score

@@ -146,7 +146,7 @@ def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
 def _grey_share(image: Image.Image) -> float:
     """How much of a JPEG, from the bottom up, is the decoder's mid-grey filling."""
     strip = np.asarray(image.resize((16, 256), Image.Resampling.NEAREST), np.int16)
-    grey_rows = (abs(strip.reshape(256, -1) - 128) <= 1).all(axis=1)
+    grey_rows = abs(strip.reshape(256, -1) - 128).max(axis=1) <= 1
     return float(np.logical_and.accumulate(grey_rows[::-1]).mean())
 
 

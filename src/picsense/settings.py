@@ -27,7 +27,7 @@ _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """A model is a hub name, a folder, or an object of your own. "default" is the method's choice."""
+    """A model is a hub name, a folder, or your own object. "default" is the method's choice."""
 
     method: "str | Prepare" = "sense"
     model: "str | Encoder" = DEFAULT
@@ -93,7 +93,7 @@ class Settings:
             key = key.replace("-", "_")
             if key not in defaults:
                 raise unknown("setting", key, defaults)
-            kind = type(defaults[key])
+            kind: type = type(defaults[key])
             try:
                 if kind is bool:
                     changes[key] = _BOOLEANS[value.lower() or "true"]

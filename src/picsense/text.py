@@ -23,9 +23,9 @@ _TOKEN_BREAKS = re.compile(r"[,;:!?()\[\]\"“”«»،؛؟']+")
 
 _FUNCTION_WORDS = frozenset(
     (  # noqa: SIM905
-        "a an and are as at be by did do for from had has have he her his i in into is it its me my "
-        "not of on or our s she so that the their them they this to up us was we were will with "
-        "you your "
+        "a an and are as at be by did do for from had has have he her his i in into is it its "
+        "me my not of on or our s she so that the their them they this to up us was we were will "
+        "with you your "
         "al alla che con d da dal dei del dell della delle di e è gli il l la le lo nel nella per "
         "su un una uno "
         "و از به با در را که این آن یک برای است"

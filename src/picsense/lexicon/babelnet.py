@@ -7,8 +7,8 @@ from picsense import text
 from picsense.cache import Answers
 from picsense.errors import UnavailableError
 from picsense.lexicon.senses import Lexicon, Sense
-from picsense.service import AT_ONCE, Service
 from picsense.parallel import thread_map
+from picsense.service import AT_ONCE, Service
 
 KEY_VARIABLE, URL_VARIABLE = "PICSENSE_BABELNET_KEY", "PICSENSE_BABELNET_URL"
 

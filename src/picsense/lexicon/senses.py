@@ -39,6 +39,9 @@ class Lexicon(Protocol):
     name: str
     languages: tuple[str, ...] = ("en",)
 
+    def __hash__(self) -> int:
+        return id(self)
+
     def senses(self, word: str, lang: str = "en") -> list[Sense]:
         """The senses of a word as written or inflected, the commonest first."""
         ...

@@ -28,16 +28,24 @@ def search(
     lang: str = "en",
     sense: str | None = None,
     means: str | None = None,
+    method: str | None = None,
     **settings: Any,
 ) -> Ranking:
     """The folder's best pictures for `word` as used in `phrase`."""
     library = _open(folder, settings)
-    return library.search(word, phrase, top=top, lang=lang, sense=sense, means=means)
+    return library.search(word, phrase, top=top, lang=lang, sense=sense, means=means, method=method)
 
 
-def sort(word: str, folder: "StrPath | Library", *, lang: str = "en", **settings: Any) -> Sorting:
-    """The folder's pictures, grouped by the senses of `word`."""
-    return sort_by_sense(_open(folder, settings), word, lang)
+def sort(
+    word: str,
+    folder: "StrPath | Library",
+    *,
+    lang: str = "en",
+    top: int | None = None,
+    **settings: Any,
+) -> Sorting:
+    """The folder's pictures, grouped by the senses of `word`; at most `top` for each."""
+    return sort_by_sense(_open(folder, settings), word, lang, top)
 
 
 def illustrate(
@@ -45,12 +53,13 @@ def illustrate(
     folder: "StrPath | Library",
     *,
     lang: str = "en",
+    method: str | None = None,
     **settings: Any,
 ) -> list[Card]:
     """A picture for each entry of a vocabulary list. `picsense.library.export` saves the cards."""
     if isinstance(vocabulary, str) or not isinstance(vocabulary, Iterable):
         vocabulary = read_vocabulary(vocabulary, lang)
-    return illustrate_entries(_open(folder, settings), list(vocabulary), lang)
+    return illustrate_entries(_open(folder, settings), list(vocabulary), lang, method)
 
 
 def _open(folder: "StrPath | Library", settings: dict[str, Any]) -> Library:

@@ -43,7 +43,7 @@ class Catalogue:
         self._database = Database(path if stored else None, _SCHEMA)
 
     def files(self) -> dict[str, File]:
-        """By path below the folder, in order."""
+        """By path below the folder."""
         rows = self._database.read("SELECT * FROM files")
         return {os.fsdecode(row[0]): File(row[1], row[2], row[3]) for row in rows}
 

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _ROWS_A_COMMIT = 16
+_SHORT, _LONGEST_WAIT_SECONDS = 100, 20
 
 
 @dataclass(frozen=True)
@@ -64,20 +66,27 @@ class Contents:
     def digest_of(self, path: str) -> bytes | None:
         """For a path as results give it."""
         relative = os.path.relpath(path, self.folder)
-        # They are in the catalogue's order, which is that of their bytes.
-        place = bisect_left(self.relative_paths, os.fsencode(relative), key=os.fsencode)
+        place = bisect_left(self.relative_paths, relative)
         is_there = self.relative_paths[place : place + 1] == [relative]
         return self.candidates.digests[place] if is_there else None
+
+
+@dataclass(frozen=True)
+class _Held:
+    contents: Contents
+    changes: int
+    good_until: float
 
 
 class Library:
     """Indexes on first use, and keeps the vectors in memory. Call `index` to see later changes.
 
-    With `outside` false, nothing that a link leads to outside the folder is read.
+    A `served` library answers strangers: it follows no link out of the folder, and it searches
+    what is indexed so far while another thread calls `update`.
     """
 
-    def __init__(self, folder: StrPath, ranker: Ranker | None = None, outside: bool = True) -> None:
-        self.folder, self.outside = Path(folder), outside
+    def __init__(self, folder: StrPath, ranker: Ranker | None = None, served: bool = False) -> None:
+        self.folder, self.served = Path(folder), served
         if not os.fspath(folder) or not self.folder.is_dir():
             raise InputError(f"{os.fspath(folder)!r} is not a folder. Name a folder of pictures.")
         ranker = ranker or default_ranker()
@@ -85,9 +94,9 @@ class Library:
         self.ranker = _with_indexed_encoder(ranker, self._catalogue.encoder())
         self.progress = (0, 0)
         """Files done and files to do, in the running or the last update."""
-        self._is_scanned = False
+        self._files: dict[str, File] | None = None
         self._changes = 0
-        self._loaded: dict[Embedder, tuple[int, Contents]] = {}
+        self._held: dict[Embedder, _Held] = {}
         self._updating, self._loading = threading.Lock(), threading.Lock()
 
     def index(self, cluster: str | None = None, lang: str = "en") -> IndexReport:
@@ -126,35 +135,41 @@ class Library:
         return Ranking.of(question, scores, contents.path, contents.skipped, tools.record(), top)
 
     def contents(self, tools: Toolbox) -> Contents:
-        """What is indexed so far, if another thread is indexing. Otherwise, everything."""
         embedder = tools.embedder
-        if not self._is_scanned:
-            self.update(embedder)
         with self._loading:
-            if self._loaded.get(embedder, (None,))[0] != self._changes:
-                self._loaded.clear()  # A million vectors must not be held twice.
-                changes, contents = self._changes, self._load(embedder)
+            if self.served:
+                self._wait_for_a_start()
+            elif self._files is None:
+                self.update(embedder)
+            held = self._held.get(embedder)
+            # While pictures stream in, loading them all again must not take over.
+            if held is None or not (held.changes == self._changes or self._is_recent(held)):
+                del held
+                self._held.clear()  # A million vectors must not be held twice.
+                began, changes, contents = time.monotonic(), self._changes, self._load(embedder)
                 if contents is None:  # Another encoder's index, or a damaged vector.
                     self.update(embedder)
                     changes, contents = self._changes, self._load(embedder)
                 if contents is None:
                     raise InputError("The cache was cleared meanwhile. Try again.")
-                self._loaded[embedder] = changes, contents
-            contents = self._loaded[embedder][1]
-        if not contents.relative_paths:
-            if self._updating.locked():
-                raise InputError("The first pictures are being indexed. Try again in a moment.")
-            raise nothing_readable(contents.skipped)
-        return contents
+                now = time.monotonic()
+                held = self._held[embedder] = _Held(contents, changes, now + 10 * (now - began))
+        if not held.contents.relative_paths:
+            raise nothing_readable(held.contents.skipped)
+        return held.contents
 
-    def update(self, embedder: Embedder, cluster: str | None = None) -> IndexReport:
+    def update(
+        self, embedder: Embedder, cluster: str | None = None, stop: threading.Event | None = None
+    ) -> IndexReport:
         """Bring the index up to date. Each vector is stored as it is made, so a kill loses none."""
         with self._updating:
             if self._catalogue.encoder() is None:
                 self._keep(embedder)
             files, changed, moved = self._scan(embedder)
-            self._is_scanned = True
             self.progress = (0, len(changed))
+            if files != self._files:
+                self._files, self._changes = files, self._changes + 1
+            files = self._files
             # A moved file's vector is in this machine's cache, so it is not sent to a cluster.
             sent = [path for path in changed if path not in moved] if cluster else []
             kept = [path for path in changed if path in moved or not cluster]
@@ -163,20 +178,39 @@ class Library:
                 self._on_cluster(cluster, sent, embedder),
             )
             pairs = progress.track(zip(kept + sent, results, strict=True), "Indexing", len(changed))
-            new = set()
-            for batch in batched(pairs, _ROWS_A_COMMIT):
-                for path, result in batch:
-                    files[path] = _file(changed[path], result)
-                    if isinstance(result, Embedded) and result.is_new:
-                        new.add(result.digest)
-                self._catalogue.record((path, files[path]) for path, _ in batch)
-                self.progress = (self.progress[0] + len(batch), len(changed))
-                self._changes += 1
-        pictures = sum(file.digest is not None for file in files.values())
+            new: set[bytes] = set()
+            try:
+                for batch in batched(pairs, _ROWS_A_COMMIT):
+                    done = {path: _file(changed[path], result) for path, result in batch}
+                    new.update(r.digest for _, r in batch if isinstance(r, Embedded) and r.is_new)
+                    self._catalogue.record(done.items())
+                    files.update(done)
+                    self._changes += 1
+                    self.progress = (self.progress[0] + len(batch), len(changed))
+                    if stop and stop.is_set():
+                        break
+            except BaseException:
+                self._files = None  # Half a folder must not pass for the whole.
+                raise
+            pictures = sum(file.digest is not None for file in files.values())
         encoder = embedder.encoder
         return IndexReport(
             pictures, len(new), self._skipped(files), encoder.name, encoder.precision
         )
+
+    def _wait_for_a_start(self) -> None:
+        """For the first pictures of a long update, or for the end of a short one."""
+        deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+        while time.monotonic() < deadline:
+            done, to_do = self.progress
+            if self._files is not None and (done == to_do or (self._files and to_do > _SHORT)):
+                return
+            time.sleep(0.02)
+        if not self._files:
+            raise InputError("The folder is still being indexed. Try again in a moment.")
+
+    def _is_recent(self, held: "_Held") -> bool:
+        return self.progress[0] < self.progress[1] and time.monotonic() < held.good_until
 
     def _scan(self, embedder: Embedder) -> tuple[dict[str, File], dict[str, str], set[str]]:
         """The unchanged files; the stamps of the others; and which of those look merely moved."""
@@ -184,15 +218,13 @@ class Library:
             known = self._catalogue.files()
             unembedded = embedder.cache.missing(f.digest for f in known.values() if f.digest)
             unchanged, changed = {}, {}
-            for path, status in walk(self.folder, self.outside):
+            for path, status in walk(self.folder, outside=not self.served):
                 file, now = known.get(path), stamp(status) if status else ""
                 if file and now and file.stamp == now and file.digest not in unembedded:
                     unchanged[path] = known.pop(path)
                 else:
                     changed[path] = now
-        if known:  # What is left is gone or out of date.
-            self._catalogue.forget(known)
-            self._changes += 1
+        self._catalogue.forget(known)  # What is left is gone or out of date.
         before = {survives_a_move(f.stamp) for f in known.values() if f.digest not in unembedded}
         moved = {path for path, now in changed.items() if survives_a_move(now) in before}
         return unchanged, changed, moved
@@ -206,11 +238,10 @@ class Library:
             yield from embed(address, self.folder.resolve(), paths, embedder, self.ranker)
 
     def _load(self, embedder: Embedder) -> Contents | None:
-        files = self._catalogue.files()
-        paths = [path for path, file in files.items() if file.digest]
-        digests = [file.digest for file in files.values() if file.digest]
+        files = dict(self._files or {})
+        paths = sorted(path for path, file in files.items() if file.digest)
+        digests = [key for path in paths if (key := files[path].digest)]
         skipped = self._skipped(files)
-        del files
         vectors = np.zeros((len(paths), 0), np.int16)
         places = sorted(range(len(paths)), key=digests.__getitem__)  # The cache's own order.
         for some in batched(places, 4096):

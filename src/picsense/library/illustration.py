@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from picsense import progress, text
@@ -12,8 +11,7 @@ from picsense.lexicon import Sense
 from picsense.library.folder import Library
 from picsense.library.vocabulary import Entry
 from picsense.parallel import cores, thread_map
-from picsense.results import RankedPicture
-from picsense.sources import Picture
+from picsense.results import RankedPicture, Ranking
 
 NO_PICTURE = "none"
 _CHOICES = 6
@@ -52,12 +50,14 @@ class Card:
             "confidence": self.confidence,
             "sense": self.sense and self.sense.to_dict(),
             "notes": self.notes,
-            "choices": [vars(choice) for choice in self.choices],
+            "choices": [vars(choice).copy() for choice in self.choices],
         }
 
 
-def illustrate_entries(library: Library, entries: list[Entry], lang: str) -> list[Card]:
-    ranker = library.ranker
+def illustrate_entries(
+    library: Library, entries: list[Entry], lang: str, method: str | None
+) -> list[Card]:
+    ranker = library.ranker.using(method=method) if method else library.ranker
     tools = ranker.tools(lang)
     chosen = []
     for entry in entries:  # Every mistake in the list shows before the long work.
@@ -69,14 +69,21 @@ def illustrate_entries(library: Library, entries: list[Entry], lang: str) -> lis
     library.contents(tools)
 
     def card(place: int) -> Card:
-        entry, notes = entries[place], []
-        named = {"sense": entry.sense, "means": entry.means}
-        ranking = library.search(entry.word, entry.phrase, top=_CHOICES, lang=lang, **named)  # type: ignore[arg-type]
+        entry = entries[place]
+        notes = []
+        ranking = library.search(
+            entry.word,
+            entry.phrase,
+            top=_CHOICES,
+            lang=lang,
+            sense=entry.sense,
+            means=entry.means,
+            method=method,
+        )
         if entry.picture:
-            picture = chosen[place]
-            # The sense is read off the winning picture, which this may not be.
-            kept = picture == ranking.best.path or entry.sense or entry.means
-            sense = ranking.sense if kept else _sense_shown(picture, entry, library, lang)
+            # The sense is read off the picture, so it is the user's picture that is asked.
+            own = chosen[place]
+            picture, sense = (own.best.path, own.sense) if own else (None, None)
             return Card(entry, picture, sense, None, ranking.pictures)
         if not (entry.sense or entry.means) and text.normalise(entry.phrase) in ("", ranking.word):
             count = len(tools.lexicon.senses(ranking.word, ranking.lang))
@@ -95,27 +102,19 @@ def illustrate_entries(library: Library, entries: list[Entry], lang: str) -> lis
     return cards
 
 
-def _users_picture(entry: Entry, library: Library, lang: str) -> str | None:
+def _users_picture(entry: Entry, library: Library, lang: str) -> Ranking | None:
     if entry.picture.lower() in ("", NO_PICTURE):
         return None
     tried = [str(library.folder / entry.picture), entry.picture]
-    if library.outside:
+    if not library.served:
         path = next(filter(os.path.isfile, tried), None)
     else:  # Only what is indexed, so that the answer says nothing of other files.
         path = next(filter(library.contents(library.ranker.tools(lang)).digest_of, tried), None)
     if path is None:
         raise InputError(f"there is no picture {entry.picture} in {library.folder}.")
-    try:
-        Picture(path, Path(path)).read().pixels(64)
-    except InputError as error:
-        raise InputError(f"{entry.picture} cannot be used: {error}.") from error
-    return path
-
-
-def _sense_shown(picture: str | None, entry: Entry, library: Library, lang: str) -> Sense | None:
-    if picture is None:
-        return None
-    return library.ranker.rank(entry.word, entry.phrase, [picture], lang=lang).sense
+    return library.ranker.rank(
+        entry.word, entry.phrase, [path], lang=lang, sense=entry.sense, means=entry.means
+    )
 
 
 def _note_repeats(cards: list[Card]) -> None:

@@ -10,13 +10,13 @@ from picsense.lexicon import Lexicon, Sense
 from picsense.library.folder import Library
 from picsense.methods.sense.readings import describe
 from picsense.ranker import USER_SENSE
-from picsense.results import RankedPicture, Skipped
+from picsense.results import RankedPicture, Skipped, match_needed
 from picsense.vectors import Floats, logsumexp
 
 log = logging.getLogger(__name__)
 
 # Two senses share a group if the encoder's vectors for their descriptions are this alike...
-_ALIKE = 0.88
+_ALIKE = 0.9
 # ...or this alike, where the wordnet also makes one a kind or a form of the other.
 _ALIKE_IF_RELATED = 0.72
 # A picture shows a thing more readily than an action or a quality. In the encoder's logits.
@@ -31,12 +31,14 @@ class Group:
     """Best first. A picture's probability is that of this group among the word's groups."""
     also: list[Sense]
     """Other senses that no picture could tell from this one."""
+    size: int
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "sense": self.sense and self.sense.to_dict(),
             "also": [sense.to_dict() for sense in self.also],
-            "pictures": [vars(picture) for picture in self.pictures],
+            "size": self.size,
+            "pictures": [vars(picture).copy() for picture in self.pictures],
         }
 
 
@@ -55,7 +57,7 @@ class Sorting:
         }
 
 
-def sort_by_sense(library: Library, word: str, lang: str) -> Sorting:
+def sort_by_sense(library: Library, word: str, lang: str, top: int | None) -> Sorting:
     ranker = library.ranker.using(method="sense")
     word, tools = ranker.question(word, "", lang).word, ranker.tools(lang)
     senses = ranker.senses(word, lang=lang) or [Sense(USER_SENSE, (), word)]
@@ -70,11 +72,12 @@ def sort_by_sense(library: Library, word: str, lang: str) -> Sorting:
     score, chosen = by_cluster.max(axis=0), by_cluster.argmax(axis=0)
     scale = tools.weights.numbers["alone"]
     probability = np.exp(scale * score - logsumexp(scale * by_cluster))
-    match = tools.weights.match_alone and tools.weights.match_alone.chance(score)
+    match = tools.weights.match_alone.chance(score) if tools.weights.match_alone else None
     if match is None:
         log.warning("This model is not calibrated, so every picture is put under some sense.")
     else:
-        chosen[match < 0.5] = -1
+        # The more pictures are about something else, the more of them look right by accident.
+        chosen[match < match_needed(int((match < 0.5).sum()))] = -1
 
     def pictures(cluster: int) -> list[RankedPicture]:
         places = np.flatnonzero(chosen == cluster)
@@ -85,16 +88,23 @@ def sort_by_sense(library: Library, word: str, lang: str) -> Sorting:
                 float(probability[place]),
                 None if match is None else float(match[place]),
             )
-            for place in places[np.argsort(-score[places], kind="stable")]
+            for place in places[np.argsort(-score[places], kind="stable")][:top]
         ]
 
     groups = []
     for number, cluster in enumerate(clusters):
         if members := pictures(number):
             best = cluster[logits[cluster][:, chosen == number].mean(axis=1).argmax()]
-            groups.append(Group(senses[best], members, [senses[s] for s in cluster if s != best]))
-    groups.sort(key=lambda group: -len(group.pictures))
-    groups.append(Group(None, pictures(-1), []))
+            groups.append(
+                Group(
+                    senses[best],
+                    members,
+                    [senses[s] for s in cluster if s != best],
+                    int((chosen == number).sum()),
+                )
+            )
+    groups.sort(key=lambda group: -group.size)
+    groups.append(Group(None, pictures(-1), [], int((chosen == -1).sum())))
     return Sorting(word, groups, contents.skipped, tools.embedder.encoder.name)
 
 

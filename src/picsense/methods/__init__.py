@@ -1,4 +1,4 @@
-"""One module for each method. A module here that defines METHOD is a method: `tr_def` is `tr-def`."""
+"""One module for each method. It defines METHOD, and is named after it: `tr_def` is `tr-def`."""
 
 import pkgutil
 from importlib import import_module

@@ -109,7 +109,7 @@ def _downloading(model: str, way_out: str) -> Iterator[None]:
     except UnavailableError:
         raise
     except Exception as error:
-        if isinstance(error, OSError) and error.filename or getattr(error, "errno", 0) == 28:
+        if (isinstance(error, OSError) and error.filename) or getattr(error, "errno", 0) == 28:
             raise StorageError(
                 f"Cannot store {model}: {error}. Free some space, or set HF_HOME to a folder "
                 "that can be written."

@@ -56,9 +56,13 @@ def _text_tower(weights: Weights, ranges: dict[str, Floats], path: Path) -> None
 
 class _Layer:
     def __init__(self, graph: Graph, weights: Weights, ranges: dict[str, Floats], name: str):
-        self.graph = graph
-        self.layer = lambda part: weights.layer(f"{name}.{part}")
-        self.input_range = lambda part: ranges[f"{name}.{part}"]
+        self.graph, self._weights, self._ranges, self._name = graph, weights, ranges, name
+
+    def layer(self, part: str) -> Affine:
+        return self._weights.layer(f"{self._name}.{part}")
+
+    def input_range(self, part: str) -> Floats:
+        return self._ranges[f"{self._name}.{part}"]
 
     def attention(self, x: str, last_position: bool = False) -> str:
         graph = self.graph

@@ -84,7 +84,8 @@ def run(
         scorer = tools.method.prepare(questions[place], tools) if place else first
         pictures = [folder.pictures[name] for name in names]
         ranking = rank_embedded(questions[place], scorer, pictures, results, tools)
-        return Prediction([each.path for each in (*ranking.pictures, *ranking.skipped)], ranking)
+        ranked = [each.path for each in ranking.pictures] + [each.path for each in ranking.skipped]
+        return Prediction(ranked, ranking)
 
     answers = thread_map(answer, range(len(items)), max(cores(), 4))
     return progress.track(answers, f"Ranking by {tools.method.name}", len(items))

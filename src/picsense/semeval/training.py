@@ -84,7 +84,7 @@ def examples(
     embedded = folder.embedded(tools.embedder)
     vectors = {name: e.vector for name, e in embedded.items() if isinstance(e, Embedded)}
     everything = sorted(vectors)
-    related = defaultdict(set)
+    related: dict[str, set[str]] = defaultdict(set)
     for item in items:
         related[text.normalise(item.word)].update(item.candidates)
 

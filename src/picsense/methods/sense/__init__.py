@@ -42,7 +42,7 @@ def prepare(question: Question, tools: Tools) -> Scorer:
         if len(logits) > 1:
             second = np.where(np.arange(len(logits)) == first, -np.inf, logits).argmax()
             details["runner_up"] = terms_of(similarity[:, [second]])
-        match = weights.match and weights.match.chance(logits)
+        match = weights.match.chance(logits) if weights.match else None
         return Scores(logits, [*readings.senses, None][taken], match, details)
 
     return score
@@ -55,7 +55,7 @@ def _by_one_text(named: Sense | None, question: Question, tools: Tools) -> Score
 
     def score(candidates: Candidates) -> Scores:
         similarity = tools.logit_scale * candidates.similarity(vector)[0]
-        match = weights.match_alone and weights.match_alone.chance(similarity)
+        match = weights.match_alone.chance(similarity) if weights.match_alone else None
         return Scores(weights.numbers["alone"] * similarity, named, match, {"context": context})
 
     return score

@@ -1,0 +1,110 @@
+"""What every request passes first: who may ask, how much, and how many at once."""
+
+import secrets
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_REQUEST_BYTES = 200 * 2**20
+MAX_WAITING = 32
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+_QUEUED = ("/api/rank", "/api/senses", "/api/search", "/api/sort", "/api/illustrate")
+_COOKIE = "picsense_token"
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_TOO_LARGE = f"The request is larger than {MAX_REQUEST_BYTES >> 20} MB. Send fewer pictures."
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None, local: bool) -> None:
+        self._app, self._token, self._local = app, token, local
+        self._waiting = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > MAX_REQUEST_BYTES:
+                raise HTTPException(413, _TOO_LARGE)
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        request = Request(scope)
+        queued = scope["path"] in _QUEUED
+        answer = (
+            self._stranger(request) or self._tokenless(request) or self._too_much(request, queued)
+        )
+        self._waiting += queued
+        try:
+            await (answer or self._app)(scope, receive_within_limit, send_with_headers)
+        finally:
+            self._waiting -= queued
+
+    def _stranger(self, request: Request) -> Response | None:
+        """Another site in the same browser, directly or by pointing its own name at us."""
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        if self._local and _host_name(host) not in LOOPBACK:
+            return _refusal(403, "This server answers only to its own address, such as 127.0.0.1.")
+        # A link to the page may be followed from anywhere.
+        elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if origin not in (None, f"http://{host}", f"https://{host}") or (
+            elsewhere and request.scope["path"] != "/"
+        ):
+            return _refusal(403, "Requests from other sites are refused.")
+        return None
+
+    def _tokenless(self, request: Request) -> Response | None:
+        path = request.scope["path"]
+        if self._token is None or path == "/health":
+            return None
+        if path == "/" and self._is_token(request.query_params.get("token", "")):
+            response = RedirectResponse("/", 303)  # So that it leaves the address bar.
+            response.set_cookie(_COOKIE, self._token, httponly=True, samesite="lax")
+            return response
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if self._is_token(bearer) or self._is_token(request.cookies.get(_COOKIE, "")):
+            return None
+        message = "Open /?token=TOKEN, or send the header 'Authorization: Bearer TOKEN'."
+        return _refusal(401, message, {"WWW-Authenticate": "Bearer"})
+
+    def _too_much(self, request: Request, queued: bool) -> Response | None:
+        if int(request.headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
+            return _refusal(413, _TOO_LARGE)
+        if queued and self._waiting >= MAX_WAITING:
+            return _refusal(503, "The server is busy. Try again shortly.", {"Retry-After": "2"})
+        return None
+
+    def _is_token(self, given: str) -> bool:
+        return secrets.compare_digest(ascii(given), ascii(self._token))
+
+
+def _host_name(host: str) -> str | None:
+    try:
+        return None if "@" in host else urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None
+
+
+def _refusal(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
+    return JSONResponse({"detail": detail}, status, headers)
