@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
+import picsense
 from picsense.storage import cache_dir
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -46,6 +48,7 @@ def run(*command: object, **environment: str) -> Run:
 @contextmanager
 def scratch_cache() -> Iterator[Path]:
     """A scratch folder, and in it a cache with the built models and lexicon but no vectors."""
+    compileall.compile_dir(Path(picsense.__file__).parent, quiet=1)  # As pip does for a wheel.
     run(PICSENSE, "download")
     built = cache_dir()
     with TemporaryDirectory() as scratch:

@@ -1,5 +1,6 @@
 """The command line: parse, call, show. Each command imports what it needs when it runs."""
 
+import gc
 import io
 import logging
 import os
@@ -49,6 +50,9 @@ def _root(
 
 
 def main() -> None:
+    # A tenth of a short run would go on collecting garbage among imports, and on idle BLAS threads.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A file's name may be any bytes.
@@ -64,3 +68,5 @@ def main() -> None:
         app(prog_name="picsense")
     except (PicsenseError, OSError) as error:
         sys.exit(f"picsense: {printable(str(error))}")
+    finally:
+        gc.freeze()  # Nor is there any point in collecting at exit.

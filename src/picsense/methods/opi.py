@@ -80,7 +80,10 @@ def with_class_bonus(
 
 
 def _entry(phrase: str, lang: str, lexicon: Lexicon) -> list[Sense]:
-    return lexicon.senses(phrase, lang)
+    """As written, or with its last word inflected. "Rain bow" is not the entry "rainbow"."""
+    start = text.lemma_key(phrase).split()[:-1]
+    is_entry = any(form.split()[:-1] == start for form in lexicon.base_forms(phrase, lang))
+    return lexicon.senses(phrase, lang) if is_entry else []
 
 
 def _count(words: list[str], defined: list[str], lang: str, lexicon: Lexicon) -> list[Definition]:

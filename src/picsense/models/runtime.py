@@ -13,29 +13,45 @@ import numpy as np
 from picsense.parallel import Lazy, cores
 from picsense.vectors import Floats
 
+PROBE_WIDTH = 64
+
 _free_cores = Lazy(lambda: threading.Semaphore(cores()))
 
 
 class Session:
-    """The graph is loaded when it is first run."""
+    """The graph is loaded when it is first run. An 8-bit graph comes with a `probe` graph."""
 
-    def __init__(self, path: Path) -> None:
-        self._session = Lazy(lambda: _load(path))
+    def __init__(self, path: Path, probe: Path | None = None) -> None:
+        self._session = Lazy(lambda: _load(path, unsigned=bool(probe and saturates(probe))))
 
     def run(self, x: Floats) -> Floats:
         session = self._session()
         with _free_cores():
-            output: Floats = session.run(None, {"x": x[None].astype(np.float32, copy=False)})[0]
-        return output.ravel()
+            return _run(session, x)
 
 
-def _load(path: Path) -> Any:
+def saturates(probe: Path) -> bool:
+    """Whether this processor's fast 8-bit kernel overflows, as x86's does without VNNI.
+
+    The probe multiplies by a matrix of ones, which makes every product the largest there can be.
+    Asking the kernel itself is right for processors that we have never seen.
+    """
+    ones = np.ones((PROBE_WIDTH, PROBE_WIDTH), np.float32)
+    return not np.allclose(_run(_load(probe, unsigned=False), ones), PROBE_WIDTH, rtol=1e-3)
+
+
+def _run(session: Any, x: Floats) -> Floats:
+    output: Floats = session.run(None, {"x": x[None].astype(np.float32, copy=False)})[0]
+    return output.ravel()
+
+
+def _load(path: Path, unsigned: bool) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # In case the host program imported it before us.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    # Without VNNI, x86's signed 8-bit products saturate. There, this picks the unsigned kernel.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    if unsigned:  # The same sums from a kernel that cannot overflow, at about half the speed.
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -44,8 +44,8 @@ class Siglip(Encoder):
 
     def __init__(self) -> None:
         folder = built(f"models/siglip-{MODEL.revision[:8]}-{_GRAPH_VERSION}", _build)
-        self._pictures = Session(folder / "pictures.onnx")
-        self._texts = Session(folder / "texts.onnx")
+        self._pictures = Session(folder / "pictures.onnx", folder / "probe.onnx")
+        self._texts = Session(folder / "texts.onnx", folder / "probe.onnx")
         self._table = Lazy(lambda: np.load(folder / "tokens.npy", mmap_mode="r"))
         self._tokenizer = Lazy(lambda: Unigram(folder))
 

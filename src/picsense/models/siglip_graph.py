@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from picsense.models.graph import Affine, Graph, Weights
+from picsense.models.runtime import PROBE_WIDTH
 from picsense.vectors import Floats
 
 _LAYERS, _HEADS, _WIDTH = 12, 12, 768
@@ -27,6 +28,8 @@ def build(weights: Weights, folder: Path) -> None:
     _picture_tower(weights, ranges, folder / "pictures.onnx")
     _text_tower(weights, ranges, folder / "texts.onnx")
     weights.save_table("text_model.embeddings.token_embedding.weight", folder / "tokens.npy")
+    probe, ones = Graph(), Affine(np.ones((PROBE_WIDTH, PROBE_WIDTH)), np.zeros(PROBE_WIDTH))
+    probe.save(probe.int8_linear("x", ones), folder / "probe.onnx")
 
 
 def _picture_tower(weights: Weights, ranges: dict[str, Floats], path: Path) -> None:
