@@ -85,7 +85,8 @@ class Database:
                 if not self._path.exists():
                     self._create(self._path)
                 db = sqlite3.connect(self._path, timeout=120, check_same_thread=False)
-                db.execute("PRAGMA synchronous = NORMAL")
+                # 64 MB of pages hold the keys of two million vectors.
+                db.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -64000")
                 if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                     raise StorageError(f"{self._path} was made by a newer picsense. Upgrade.")
             self._connection = db

@@ -243,8 +243,7 @@ class Library:
         digests = [key for path in paths if (key := files[path].digest)]
         skipped = self._skipped(files)
         vectors = np.zeros((len(paths), 0), np.int16)
-        places = sorted(range(len(paths)), key=digests.__getitem__)  # The cache's own order.
-        for some in batched(places, 4096):
+        for some in batched(range(len(paths)), 4096):
             found = dict(embedder.cache.get(digests[place] for place in some))
             if any(digests[place] not in found for place in some):
                 return None

@@ -1,16 +1,18 @@
 """Groups a folder's pictures by the senses of one word."""
 
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from picsense.lexicon import Lexicon, Sense
 from picsense.library.folder import Library
+from picsense.methods.sense.prior import THINGS
 from picsense.methods.sense.readings import describe
 from picsense.ranker import USER_SENSE
 from picsense.results import RankedPicture, Skipped, match_needed
+from picsense.text import lemma_key
 from picsense.vectors import Floats, logsumexp
 
 log = logging.getLogger(__name__)
@@ -19,8 +21,8 @@ log = logging.getLogger(__name__)
 _ALIKE = 0.9
 # ...or this alike, where the wordnet also makes one a kind or a form of the other.
 _ALIKE_IF_RELATED = 0.72
-# A picture shows a thing more readily than an action or a quality. In the encoder's logits.
-_NOUN_BONUS = 1.5
+# A picture shows a thing more readily than an action or an idea. In the encoder's logits.
+_NOUN_BONUS, _THING_BONUS = 2.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -63,15 +65,19 @@ def sort_by_sense(library: Library, word: str, lang: str, top: int | None) -> So
     senses = ranker.senses(word, lang=lang) or [Sense(USER_SENSE, (), word)]
     vectors = tools.embed_texts([describe(sense, tools.lexicon) for sense in senses])
     contents = library.contents(tools)
-    logits = contents.candidates.similarity(vectors)
-    logits *= tools.logit_scale
-    logits -= np.array([[_NOUN_BONUS * (sense.pos != "n")] for sense in senses], np.float32)
+    not_noun = np.array([[_NOUN_BONUS * (sense.pos != "n")] for sense in senses], np.float32)
+    score = (contents.candidates.similarity(tools.logit_scale * vectors) - not_noun).max(axis=0)
 
+    # Any description that names the word is like its pictures: a rodent is like "mouse, a timid
+    # person". So the choice among the senses leans on descriptions that leave the word out.
+    unnamed = tools.embed_texts([_without(word, sense, tools.lexicon) for sense in senses])
+    logits = contents.candidates.similarity(tools.logit_scale * (vectors + unnamed) / 2)
+    logits += np.array([[_THING_BONUS * (sense.category in THINGS)] for sense in senses]) - not_noun
     clusters = _indistinguishable(senses, vectors, tools.lexicon)
     by_cluster = np.stack([logits[cluster].max(axis=0) for cluster in clusters])
-    score, chosen = by_cluster.max(axis=0), by_cluster.argmax(axis=0)
-    scale = tools.weights.numbers["alone"]
-    probability = np.exp(scale * score - logsumexp(scale * by_cluster))
+    chosen, scale = by_cluster.argmax(axis=0), tools.weights.numbers["alone"]
+    probability = np.exp(scale * by_cluster.max(axis=0) - logsumexp(scale * by_cluster))
+
     match = tools.weights.match_alone.chance(score) if tools.weights.match_alone else None
     if match is None:
         log.warning("This model is not calibrated, so every picture is put under some sense.")
@@ -106,6 +112,12 @@ def sort_by_sense(library: Library, word: str, lang: str, top: int | None) -> So
     groups.sort(key=lambda group: -group.size)
     groups.append(Group(None, pictures(-1), [], int((chosen == -1).sum())))
     return Sorting(word, groups, contents.skipped, tools.embedder.encoder.name)
+
+
+def _without(word: str, sense: Sense, lexicon: Lexicon) -> str:
+    forms = lexicon.base_forms(word)
+    others = tuple(lemma for lemma in sense.english_lemmas if lemma_key(lemma) not in forms)
+    return describe(replace(sense, english_lemmas=others), lexicon)
 
 
 def _indistinguishable(senses: list[Sense], vectors: Floats, lexicon: Lexicon) -> list[list[int]]:

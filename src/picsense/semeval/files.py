@@ -10,6 +10,11 @@ from picsense.errors import InputError
 from picsense.storage import StrPath
 from picsense.textfiles import read_text
 
+_HEADING = re.compile(
+    r"word|target|gold|label|answer|image|picture|file|candidate|predict|rank|best|first|^1",
+    re.IGNORECASE,
+)
+
 
 @dataclass(frozen=True)
 class Row:
@@ -96,10 +101,10 @@ def _rows(path: StrPath, lang: str) -> list[Row]:
         if line.strip():
             cells = tuple(_unquoted(cell.strip()) for cell in line.rstrip().split("\t"))
             rows.append(Row(f"{path}, line {number}", cells))
-    # A header has no file name where the rows below it do.
-    last = [row.cells[-1] for row in rows[:2]]
-    if len(last) == 2 and "." not in last[0] and "." in last[1]:
-        del rows[0]
+    # A header, perhaps below a title, has no file name where the rows after it do.
+    first = next((place for place, row in enumerate(rows[:5]) if "." in row.cells[-1]), 0)
+    if first and _HEADING.search(rows[first - 1].cells[0]):
+        del rows[:first]
     if not rows:
         raise InputError(f"{path} is empty.")
     return rows

@@ -22,7 +22,7 @@ FEATURES = (
 )
 
 _NEAR = ("holonym", "meronym", "domain", "derivation", "similar")
-_THINGS = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant")}
+THINGS = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant")}
 _ARTICLES = frozenset(
     ["a", "an", "the", "my", "your", "his", "its", "our", "their", "il", "un", "una"]
 )
@@ -63,7 +63,7 @@ def senses_and_features(question: Question, tools: Tools) -> tuple[list[Sense], 
         "compound": [sense.id in above_compound for sense in senses],
         "noun": [sense.pos == "n" for sense in senses],
         "article": [follows_article and sense.pos == "v" for sense in senses],
-        "thing": [sense.category in _THINGS for sense in senses],
+        "thing": [sense.category in THINGS for sense in senses],
         "frequency": [frequency_counts * np.log1p(sense.count) for sense in senses],
     }
     return senses, np.array([columns[name] for name in FEATURES], np.float32).T
