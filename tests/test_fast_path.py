@@ -1,0 +1,124 @@
+"""The ONNX encoders against transformers in float32."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from helpers import DATA, DEMO, cli_json
+from PIL import Image
+from transformers import AutoTokenizer
+
+from picsense.models import minilm, siglip
+from picsense.models.pretrained import PretrainedTextEncoder
+from picsense.semeval.files import read_questions
+from picsense.sources import Picture, gather
+from picsense.vectors import unit, unpack
+
+TEXTS = [
+    "baseball bat",
+    "Gomma per smacchiare, perché no?",
+    "دروازه فوتبال",
+    "nocturnal mouselike mammal with forelimbs modified to form membranous wings",
+    "🦇 𓀀 蝙蝠 a/b <c>",
+    "a very long sentence " * 40,
+]
+
+
+@pytest.fixture(scope="module")
+def both(ranker):
+    return [ranker.using(precision=p).tools().embedder for p in ("int8", "float32")]
+
+
+def vectors(embedder, pictures):
+    return unpack(np.stack([each.vector for each in embedder.pictures(pictures)]))
+
+
+def assert_close(fast, exact):
+    cosines = (unit(fast) * unit(exact)).sum(axis=1)
+    assert 0.995 <= cosines.mean() < 1 - 1e-6  # Not the same vectors twice, either.
+
+
+def test_drawings_and_texts(both):
+    assert_close(*(vectors(embedder, gather(DEMO)) for embedder in both))
+    assert_close(*(embedder.texts(TEXTS) for embedder in both))
+
+
+@pytest.mark.data
+def test_photos(both):
+    photos = gather(sorted((DATA / "photos").iterdir())[::25])
+    assert_close(*(vectors(embedder, photos) for embedder in both))
+
+
+@pytest.mark.data
+def test_a_large_photo_decoded_reduced(both, ranker, tmp_path):
+    for number, path in enumerate(sorted((DATA / "trial" / "images").iterdir())[:4]):
+        Image.open(path).convert("RGB").resize((4000, 3000)).save(tmp_path / f"{number}.jpg")
+    full_size = ranker.using(method="phrase", paper=True, model=siglip.MODEL.name).tools().embedder
+    assert_close(vectors(both[0], gather(tmp_path)), vectors(full_size, gather(tmp_path)))
+
+
+@pytest.mark.data
+@pytest.mark.parametrize("lang", ["en", "it", "fa"])
+def test_phrases(both, lang):
+    phrases = [item.phrase for item in read_questions(DATA / "dev" / f"{lang}.data.txt")]
+    assert_close(*(embedder.texts(phrases[::10]) for embedder in both))
+    assert_same_tokens(phrases)
+
+
+def assert_same_tokens(texts):
+    for ours, model, options in (
+        (siglip.Siglip(), siglip.MODEL, {"padding": "max_length"}),
+        (minilm.MiniLM(), minilm.MODEL, {"max_length": 128}),
+    ):
+        theirs = AutoTokenizer.from_pretrained(model.name, revision=model.revision)
+        expected = theirs(texts, truncation=True, **options)["input_ids"]
+        assert [ours.token_ids(text) for text in texts] == expected
+
+
+def test_token_ids():
+    assert_same_tokens(TEXTS)
+
+
+def test_the_text_encoder():
+    exact = PretrainedTextEncoder(f"{minilm.MODEL.name}@{minilm.MODEL.revision}", "cpu")
+    cosines = (
+        unit(minilm.MiniLM().embed_texts(TEXTS[:5])) * unit(exact.embed_texts(TEXTS[:5]))
+    ).sum(1)
+    assert cosines.min() > 0.9999
+
+
+def test_a_vector_does_not_depend_on_its_batch_or_the_cache(ranker, fresh_cache):
+    stored, unstored = (ranker.using(cache=cache).tools().embedder for cache in (True, False))
+    together = vectors(stored, gather(DEMO))
+    assert (vectors(stored, gather(DEMO)) == together).all()
+    assert (vectors(unstored, [Picture("alone", DEMO[2])])[0] == together[2]).all()
+
+
+def test_scores_do_not_depend_on_the_number_of_threads():
+    question = ("rank", "bat", "fruit bat", *DEMO, "--no-cache")
+    one, many = (cli_json(*question, LOKY_MAX_CPU_COUNT=count) for count in ("1", "8"))
+    assert one == many
+
+
+@pytest.mark.skipif(
+    not os.environ.get("CI")
+    and not (shutil.which("qemu-x86_64") and platform.machine() == "x86_64"),
+    reason="emulates an AVX2 processor: needs x86-64 and qemu-user",
+)
+def test_a_processor_whose_8_bit_products_saturate(built):
+    if platform.machine() != "x86_64":
+        pytest.skip("only x86-64 has this fault")
+    script = (
+        "import sys; from pathlib import Path; from picsense.models import runtime, siglip;"
+        "print(int(runtime.saturates(Path(sys.argv[1]))));"
+        "print(*siglip.Siglip().embed_texts(['a bat'])[0])"
+    )
+    probe = max(built.glob("models/siglip-*/probe.onnx"))
+    emulated = ["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-c", script, probe]
+    saturates, *vector = map(float, subprocess.check_output(emulated).split())
+    assert saturates
+    assert unit(vector) @ unit(siglip.Siglip().embed_texts(["a bat"])[0]) > 0.9995

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+import tiny_models
+import torch
+import transformers
+from helpers import DEMO, cli_error, cli_json, name_of, scores
+from PIL import Image
+
+import picsense
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    return str(tiny_models.clip(tmp_path_factory.mktemp("clip")))
+
+
+def test_a_clip_model_scores_as_in_transformers(clip):
+    ranking = picsense.rank("bat", "fruit bat", DEMO, model=clip, method="phrase", paper=True)
+    inputs = tiny_models.clip_tokenizer()(["fruit bat"], return_tensors="pt")
+    inputs |= tiny_models.clip_processor()([Image.open(path) for path in DEMO], return_tensors="pt")
+    with torch.no_grad():
+        expected = transformers.CLIPModel.from_pretrained(clip)(**inputs).logits_per_text[0]
+    assert np.allclose([scores(ranking)[path.name] for path in DEMO], expected, atol=2e-3)
+
+
+def test_an_unfitted_encoder_has_no_match(clip):
+    images = [Image.new("RGB", size) for size in [(1, 1), (3, 3), (2000, 20)]]
+    ranking = picsense.rank("bat", "fruit bat", images, model=clip)
+    assert (len(ranking.pictures), ranking.none_fits, ranking.best.match) == (3, None, None)
+
+
+def test_half_precision_is_close_and_cached_apart(clip):
+    half, full = (
+        scores(picsense.rank("bat", "bat", DEMO, model=clip, method="phrase", precision=precision))
+        for precision in ("float16", "float32")
+    )
+    assert half != full
+    assert half == pytest.approx(full, abs=0.1)
+
+
+def test_a_changed_model_never_reuses_the_old_vectors(tmp_path):
+    def run(seed, cache):
+        folder = str(tiny_models.clip(tmp_path, seed))
+        return scores(
+            picsense.Ranker(model=folder, method="phrase", cache=cache).rank("a", "a", DEMO)
+        )
+
+    assert run(1, cache=True) != run(2, cache=True) == run(2, cache=False)
+
+
+def test_an_index_keeps_its_model(clip, folder, fresh_cache):
+    assert picsense.index(folder, model=clip).embedded == 4
+    assert (
+        picsense.search("bat", "fruit bat", folder, precision="float16", model=clip).model == clip
+    )
+    assert picsense.search("bat", "fruit bat", folder).settings["precision"] == "float32"
+    again = picsense.index(folder)
+    assert (again.model, again.embedded) == (clip, 0)
+
+
+def test_opi_with_the_papers_architectures(clip, tmp_path):
+    result = cli_json(
+        *("rank", "bat", "nocturnal bat", *DEMO, "--method", "opi", "--paper", "--model", clip),
+        *("--classifier", tiny_models.beit(tmp_path)),
+    )
+    assert result["details"]["route"] == "image-class"
+    assert "chiropteran" in result["sense"]["lemmas"]
+
+
+def test_opi_with_the_real_classifier(ranker):
+    ranking = ranker.using(method="opi").rank("mouse", "electronic mouse", DEMO)
+    assert (ranking.details["route"], name_of(ranking.best)) == (
+        "image-class",
+        "computer-mouse.png",
+    )
+
+
+def test_gloss_with_the_real_bert(ranker):
+    chosen = ranker.using(method="gloss", text_model="google-bert/bert-base-uncased")
+    assert name_of(chosen.rank("bat", "baseball bat", DEMO).best) == "wooden-bat.png"
+
+
+@pytest.mark.parametrize(
+    ("lang", "word", "make"),
+    [("it", "gomma", tiny_models.italian_clip), ("fa", "توپ", tiny_models.persian_clip)],
+)
+def test_lang_spec(tmp_path, lang, word, make):
+    result = cli_json(
+        *("rank", word, word, *DEMO, "--lang", lang, "--method", "lang-spec"),
+        *("--model", make(tmp_path / "clip"), "--text-model", tiny_models.bert(tmp_path / "bert")),
+    )
+    assert len({picture["score"] for picture in result["pictures"]}) == 4
+    assert word in result["sense"]["lemmas"]
+
+
+def test_a_model_that_cannot_be_had_is_named(tmp_path):
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
+    message = cli_error("rank", "bat", "bat", *DEMO, "--method", "opi", "--paper", **offline)
+    assert "laion/CLIP-ViT-H-14" in message
+
+
+def test_pickles_and_the_wrong_kind_of_model_are_refused(tmp_path):
+    (tmp_path / "pytorch_model.bin").write_bytes(b"pickle")
+    with pytest.raises(picsense.PicsenseError, match="safetensors"):
+        picsense.rank("bat", "bat", DEMO, model=str(tmp_path))
+    for wrong in (tiny_models.bert(tmp_path / "bert"), tiny_models.beit(tmp_path / "beit")):
+        with pytest.raises(picsense.PicsenseError, match=wrong.name):
+            picsense.rank("bat", "bat", DEMO, model=str(wrong))

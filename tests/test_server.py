@@ -1,0 +1,208 @@
+import http.client
+import os
+import shutil
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx
+import pytest
+from helpers import (
+    ANIMAL,
+    BIN,
+    CLUB,
+    DEMO,
+    FLYING_BAT,
+    WOODEN_BAT,
+    add_noise_pictures,
+    cli_error,
+    cli_json,
+    serving,
+    wait_until,
+)
+from PIL import Image
+
+from picsense.cache import digest
+from picsense.web.guard import MAX_WAITING
+
+QUESTION = {"word": "bat", "phrase": "baseball bat"}
+FILES = [("pictures", (path.name, path.read_bytes())) for path in DEMO]
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    root = tmp_path_factory.mktemp("served")
+    shutil.copytree(WOODEN_BAT.parent, root / "folder", ignore=shutil.ignore_patterns("__*"))
+    shutil.copyfile(FLYING_BAT, root / "folder" / os.fsdecode(b"caf\xe9.png"))
+    (root / "private").mkdir()
+    Image.open(WOODEN_BAT).rotate(1).save(root / "private" / "secret.png")
+    (root / "folder" / "link.png").symlink_to(root / "private" / "secret.png")
+    (root / "folder" / "linked").symlink_to(root / "private")
+    assert cli_json("index", root / "folder")["pictures"] == 7  # The command line follows links.
+    return root / "folder"
+
+
+@pytest.fixture(scope="module")
+def client(served):
+    with serving(served) as address, httpx.Client(base_url=address, timeout=60) as client:
+        yield client
+
+
+def test_rank_gives_what_the_command_line_gives(client):
+    answer = client.post("/api/rank", data=QUESTION, files=FILES).json()
+    expected = cli_json("rank", "bat", "baseball bat", *DEMO)
+    for picture in expected["pictures"]:
+        picture["path"] = Path(picture["path"]).name
+    assert answer == expected
+
+
+def test_requests_take_method_sense_and_means(client):
+    for more in ({"sense": ANIMAL}, {"means": "a flying mammal"}):
+        answer = client.post("/api/rank", data=QUESTION | more, files=FILES).json()
+        assert answer["pictures"][0]["path"] == "flying-bat.png"
+    assert (
+        client.get("/api/search", params=QUESTION | {"method": "gloss"}).json()["method"] == "gloss"
+    )
+    assert client.get("/api/senses", params=QUESTION).json()["senses"][0]["id"] == CLUB
+
+
+def test_uploads_of_one_name_and_bad_uploads(client):
+    files = [("pictures", ("a.png", path.read_bytes())) for path in DEMO[:2]] + [
+        ("pictures", ("b.jpg", b"<html>"))
+    ]
+    answer = client.post("/api/rank", data=QUESTION, files=files).json()
+    assert (len(answer["pictures"]), answer["skipped"][0]["path"]) == (2, "b.jpg")
+
+
+def test_nothing_of_an_upload_is_kept(client, ranker, tmp_path):
+    Image.new("RGB", (5, 5), "orchid").save(tmp_path / "mine.png")
+    data = (tmp_path / "mine.png").read_bytes()
+    client.post(
+        "/api/rank", data=QUESTION, files={"pictures": ("mine.png", data)}
+    ).raise_for_status()
+    assert ranker.tools().embedder.cache.missing(
+        [digest(data), digest(WOODEN_BAT.read_bytes())]
+    ) == {digest(data)}
+
+
+def test_only_thumbnails_of_the_folders_own_pictures_are_served(client, served):
+    pictures = client.get("/api/search", params=QUESTION).json()["pictures"]
+    assert len(pictures) == 5
+    assert all(client.get(p["thumbnail"]).content.startswith(b"\xff\xd8") for p in pictures)
+    secret = served.parent / "private" / "secret.png"
+    for key in (digest(secret.read_bytes()).hex(), "link.png", "..%2Fprivate%2Fsecret.png", "zz"):
+        assert client.get(f"/api/thumbnails/{key}").status_code == 404
+    for path in (secret, "../private/secret.png", "link.png"):
+        body = {"vocabulary": f"word,picture\nbat,{path}", "format": "html"}
+        assert client.post("/api/illustrate", json=body).status_code == 422
+
+
+def test_a_picture_replaced_by_a_link_is_not_served(folder, tmp_path):
+    with serving(folder) as address:
+        best = httpx.get(f"{address}/api/search", params=QUESTION, timeout=60).json()["pictures"][0]
+        Path(best["path"]).rename(tmp_path / "outside.png")
+        Path(best["path"]).symlink_to(tmp_path / "outside.png")
+        assert httpx.get(address + best["thumbnail"]).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "evil.example"},
+        {"Host": "127.0.0.1.evil.example"},
+        {"Origin": "http://evil.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+)
+def test_other_sites_are_refused(client, headers):
+    assert client.get("/api/search", params=QUESTION, headers=headers).status_code == 403
+
+
+def test_another_interface_needs_a_token():
+    assert "token" in cli_error("serve", "--host", "127.0.0.2")
+    with (
+        serving("--host", "127.0.0.2", "--token", "s3cret") as address,
+        httpx.Client(base_url=address) as client,
+    ):
+        assert client.get("/health").status_code == 200
+        assert client.get("/api/status").status_code == 401
+        assert client.get("/?token=wrong").status_code == 401
+        assert (
+            client.get("/api/status", headers={"Authorization": "Bearer s3cret"}).status_code == 200
+        )
+        assert client.get("/?token=s3cret", follow_redirects=True).url.query == b""
+        assert client.get("/api/search", params=QUESTION).status_code == 404  # There is no folder.
+
+
+@pytest.mark.parametrize(
+    ("data", "files", "status", "cause"),
+    [
+        ({"word": " "}, FILES, 422, "word is empty"),
+        ({"phrase": "x" * 10_001}, FILES, 422, "phrase"),
+        ({"lang": "xx"}, FILES, 422, "Unknown language"),
+        ({"method": "opi:llm_url=x"}, FILES, 422, "Unknown method"),
+        ({"method": "tr-def"}, FILES, 422, "language model"),
+        ({}, [("pictures", ("a", b"x"))] * 201, 422, "200"),
+        ({}, [("pictures", ("a", b"x"))], 422, "No picture could be read"),
+        ({}, [("pictures", ("big", bytes(51 * 2**20)))], 413, "50 MB"),
+    ],
+)
+def test_limits_and_bad_input(client, data, files, status, cause):
+    response = client.post("/api/rank", data=QUESTION | data, files=files)
+    assert response.status_code == status
+    assert cause in response.json()["detail"]
+
+
+def test_a_large_request_is_refused_before_it_is_sent(client):
+    connection = http.client.HTTPConnection("127.0.0.1", client.base_url.port, timeout=10)
+    connection.request("POST", "/api/rank", headers={"Content-Length": str(10**10)})
+    assert connection.getresponse().status == 413
+
+
+def test_a_full_queue_says_so_and_health_still_answers(client):
+    head = b"POST /api/rank HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n"
+    with ExitStack() as stack:
+        for _ in range(MAX_WAITING + 4):
+            slow = stack.enter_context(
+                socket.create_connection(("127.0.0.1", client.base_url.port))
+            )
+            slow.sendall(head + b"Content-Type: multipart/form-data; boundary=x\r\n\r\n")
+        wait_until(lambda: client.get("/api/senses", params=QUESTION).status_code == 503, 10)
+        assert client.get("/api/senses", params=QUESTION).headers["Retry-After"]
+        assert client.get("/health").status_code == 200
+    wait_until(lambda: client.get("/api/senses", params=QUESTION).status_code == 200, 10)
+
+
+def test_clients_at_once_get_their_own_answers(client):
+    def ask(phrase):
+        return client.post("/api/rank", data={"word": "bat", "phrase": phrase}, files=FILES).json()
+
+    phrases = [f"{kind} bat" for kind in ("brown", "cave", "metal", "toy")] * 4
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(ask, phrases)) == list(map(ask, phrases))
+
+
+def test_search_works_while_the_folder_is_being_indexed(fresh_cache, tmp_path):
+    with serving(add_noise_pictures(tmp_path / "noise", 2000)) as address:
+        answer = httpx.get(f"{address}/api/search", params=QUESTION, timeout=60).json()
+        status = httpx.get(f"{address}/api/status").json()["folder"]
+    assert (answer["indexing"], len(answer["pictures"])) == (True, 10)
+    assert 0 < status["done"] < status["to_do"] == 2000
+
+
+def test_schemathesis_finds_no_server_error(client, tmp_path):
+    done = subprocess.run(
+        [
+            *(BIN / "schemathesis", "run", f"{client.base_url}/openapi.json", "--seed", "1"),
+            *("--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "25"),
+            *("--request-timeout", "120", "--suppress-health-check", "all"),
+        ],
+        capture_output=True,
+        text=True,
+        cwd=tmp_path,
+    )
+    assert done.returncode == 0, done.stdout[-4000:]

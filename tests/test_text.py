@@ -1,0 +1,63 @@
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from picsense import PicsenseError, text
+
+seeded = settings(derandomize=True, max_examples=300, deadline=None)
+letters = st.text(st.characters(categories=["L", "N", "Z", "P"], max_codepoint=0x6FF))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Baseball Bat",
+        "BASEBALL BAT",
+        "baseball bat.",
+        " baseball  bat ",
+        "baseball\u00a0bat",
+        "“baseball bat”",
+        "ｂaseball bat\u200e",
+    ],
+)
+def test_spellings_of_one_phrase(typed):
+    assert text.normalise(typed) == "baseball bat"
+
+
+def test_arabic_and_persian_letters_are_equal():
+    assert text.normalise("كيك") == text.normalise("کیک")
+
+
+@seeded
+@given(st.text())
+def test_normalising_twice_changes_nothing(value):
+    assert text.normalise(text.normalise(value)) == text.normalise(value)
+
+
+@seeded
+@given(letters)
+def test_form_spacing_and_outer_punctuation_do_not_matter(value):
+    variant = f'  "{unicodedata.normalize("NFD", value).replace(" ", "  ")}!"\n'
+    assert text.normalise(variant) == text.normalise(value)
+
+
+@pytest.mark.parametrize("code", ["en", "EN", "en-US", "en_GB"])
+def test_language_codes(code):
+    assert text.language(code) == "en"
+
+
+def test_an_unknown_language_lists_the_known():
+    with pytest.raises(PicsenseError, match=r"klingon.*en.*fa.*it"):
+        text.language("klingon")
+
+
+@seeded
+@given(st.integers(0, 300), st.integers(0, 300))
+def test_a_long_sentence_keeps_the_words_around_its_target(before, after):
+    phrase = " ".join(["combat"] * before + ["two", "bats", "flew"] + ["onward"] * after)
+    kept = text.window("bat", phrase, lambda word: [word.removesuffix("s")])
+    assert "two bats flew" in kept
+    assert len(kept.encode()) <= text.WINDOW_BYTES
+    assert set(kept.split()) <= set(phrase.split())
