@@ -57,12 +57,12 @@ def test_a_copied_build_is_checked_and_not_made_again(fresh_cache):
 def test_a_damaged_download_is_fetched_again(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     small = hub.Pinned(minilm.MODEL.name, minilm.MODEL.revision, minilm.MODEL.files)
-    path = small.fetch("tokenizer.json")
+    path = small.fetch("sentencepiece.bpe.model")
     whole = path.read_bytes()
     assert path.is_relative_to(tmp_path)
     path.resolve().chmod(0o644)
     path.write_bytes(whole[:100])
-    assert small.fetch("tokenizer.json").read_bytes() == whole
+    assert small.fetch("sentencepiece.bpe.model").read_bytes() == whole
 
 
 @pytest.mark.parametrize("damage", ["header", "cut short", "emptied", "one vector", "half"])

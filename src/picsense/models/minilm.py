@@ -18,12 +18,14 @@ MODEL = Pinned(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     {
         "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
-        "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+        "sentencepiece.bpe.model": (
+            "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865"
+        ),
     },
 )
 _GRAPH_VERSION = 1
 _LAYERS, _HEADS, _TOKENS = 12, 12, 128
-_START, _END = 0, 2
+_START, _END, _UNKNOWN = 0, 2, 3
 _EPSILON = 1e-12
 
 
@@ -44,7 +46,9 @@ class MiniLM(TextEncoder):
         return np.stack([self._session.run(x + self._positions()[: len(x)]) for x in inputs])
 
     def token_ids(self, text: str) -> list[int]:
-        return [_START, *self._tokenizer().ids(text)[: _TOKENS - 2], _END]
+        # XLM-R's ids are SentencePiece's plus one, but for the unknown piece, which is 0 there.
+        ids = [number + 1 if number else _UNKNOWN for number in self._tokenizer().ids(text)]
+        return [_START, *ids[: _TOKENS - 2], _END]
 
 
 def _build(folder: Path) -> None:
@@ -52,7 +56,7 @@ def _build(folder: Path) -> None:
     from picsense.models.graph import Graph, Weights
 
     weights = Weights(MODEL.fetch("model.safetensors"))
-    Unigram.build(MODEL.fetch("tokenizer.json"), folder)
+    Unigram.build(MODEL.fetch("sentencepiece.bpe.model"), folder)
     weights.save_table("embeddings.word_embeddings.weight", folder / "tokens.npy")
     positions = weights["embeddings.position_embeddings.weight"][:_TOKENS]
     np.save(

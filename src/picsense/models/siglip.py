@@ -24,7 +24,7 @@ MODEL = Pinned(
     "8952a4eafcde3cb7ab46b1dd629b33f8784ca9c6",
     {
         "model.safetensors": "00df88d823790b34a4d2d0047803ffabd47497ae724fd6659b1533dd793255be",
-        "tokenizer.json": "babbf9fed5f505ac6b28fd820b5108ca6882332ce6b921c8d33f8ff69bf841d9",
+        "spiece.model": "ef78f86560d809067d12bac6c09f19a462cb3af3f54d2b8acbba26e1433125d6",
     },
 )
 # Raise this when the graphs, their calibration or the preprocessing change.
@@ -75,6 +75,6 @@ def _build(folder: Path) -> None:
     from picsense.models.graph import Weights
 
     weights = Weights(MODEL.fetch("model.safetensors"))
-    Unigram.build(MODEL.fetch("tokenizer.json"), folder)
+    Unigram.build(MODEL.fetch("spiece.model"), folder)
     with progress.bar("Building the encoder"):
         siglip_graph.build(weights, folder)

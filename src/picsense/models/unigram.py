@@ -1,63 +1,64 @@
 """A SentencePiece unigram tokenizer that starts at once.
 
 Loading a vocabulary of 250,000 pieces takes longer than embedding a question's texts. Only the
-pieces that occur in a text can be in its segmentation, so the vocabulary stays on disk and the
-tokenizers library is handed just those.
+pieces that occur in a text can be in its segmentation, so the vocabulary stays on disk and
+SentencePiece is handed just those. Serialised protocol buffers merge by being joined.
 """
 
 import json
 from pathlib import Path
+from typing import Any
 
 from picsense.database import ReadOnly, building
 
-_SCHEMA = "CREATE TABLE pieces (piece TEXT PRIMARY KEY, id INTEGER, score REAL) WITHOUT ROWID"
-_LOOK_UP = "SELECT piece, id, score FROM pieces WHERE piece IN (SELECT value FROM json_each(?))"
+_SCHEMA = "CREATE TABLE pieces (piece, id, proto, PRIMARY KEY (piece, id)) WITHOUT ROWID"
+_LOOK_UP = "SELECT id, proto FROM pieces WHERE piece IN (SELECT value FROM json_each(?))"
+_ALWAYS = ""  # Filed under this are the pieces that every model needs.
 _LONGEST_PIECE = 16  # SentencePiece's own limit.
 
 
 class Unigram:
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
         self._pieces = ReadOnly(folder / "pieces.sqlite")
-        self._rules = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._model = json.loads((folder / "tokenizer.json").read_bytes())["model"]
+        self._rules = (folder / "rules.model").read_bytes()
+        self._normaliser = self._model_of({_ALWAYS})[0]
 
     def ids(self, text: str) -> list[int]:
         """With no start or end token."""
-        from tokenizers.models import Unigram as Model
-
-        normalised = self._rules.normalizer.normalize_str(text)
-        words = [word for word, _ in self._rules.pre_tokenizer.pre_tokenize_str(normalised)]
-        wanted = {
-            word[start : start + length]
-            for word in words
-            for start in range(len(word))
-            for length in range(1, min(_LONGEST_PIECE, len(word) - start) + 1)
-        }
-        wanted |= {f"<0x{byte:02X}>" for byte in "".join(words).encode()}
-        wanted |= {piece for piece, _ in self._model["vocab"]}
-        rows = self._pieces.read(_LOOK_UP, [json.dumps(list(wanted))])
-        model = Model(
-            [(piece, score) for piece, _, score in rows],
-            unk_id=[piece for piece, _, _ in rows].index(self._model["vocab"][0][0]),
-            byte_fallback=self._model["byte_fallback"],
+        normalised = self._normaliser.normalize(text)
+        model, ids = self._model_of(
+            {
+                normalised[start : start + length]
+                for start in range(len(normalised) + 1)
+                for length in range(_LONGEST_PIECE + 1)
+            }
         )
-        return [rows[token.id][1] for word in words for token in model.tokenize(word)]
+        return [ids[place] for place in model.encode(text)]
+
+    def _model_of(self, pieces: set[str]) -> tuple[Any, list[int]]:
+        """A model that has only these pieces, and their ids in the whole vocabulary."""
+        from sentencepiece import SentencePieceProcessor
+
+        rows = sorted(self._pieces.read(_LOOK_UP, [json.dumps(list(pieces))]))
+        model = SentencePieceProcessor(model_proto=self._rules + b"".join(row[1] for row in rows))
+        return model, [row[0] for row in rows]
 
     @staticmethod
-    def build(tokenizer_json: Path, folder: Path) -> None:
-        """Split a hub tokenizer into its pieces, and its rules with next to no vocabulary."""
-        rules = json.loads(tokenizer_json.read_bytes())
-        model = rules["model"]
-        # The pieces before the unknown one are control tokens, which no text may spell.
-        pieces = list(enumerate(model["vocab"]))[model["unk_id"] :]
+    def build(model_file: Path, folder: Path) -> None:
+        from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+        model = ModelProto.FromString(model_file.read_bytes())
+        # An unknown character is priced from the rarest piece.
+        rarest = min(piece.score for piece in model.pieces)
+        rows = (
+            (
+                piece.piece if piece.type == piece.NORMAL and piece.score > rarest else _ALWAYS,
+                number,
+                ModelProto(pieces=[piece]).SerializeToString(),
+            )
+            for number, piece in enumerate(model.pieces)
+        )
         with building(folder / "pieces.sqlite", _SCHEMA) as db:
-            rows = sorted((piece, number, score) for number, (piece, score) in pieces)
-            db.executemany("INSERT OR IGNORE INTO pieces VALUES (?, ?, ?)", rows)
-        # An unknown character is priced from the rarest piece, so that one is always handed over.
-        always = [model["vocab"][model["unk_id"]], min(model["vocab"], key=lambda row: row[1])]
-        small = {"type": "Unigram", "vocab": always, "unk_id": 0}
-        rules["model"] = small | {"byte_fallback": model.get("byte_fallback", False)}
-        rules["added_tokens"] = []
-        (folder / "tokenizer.json").write_text(json.dumps(rules))
+            db.executemany("INSERT INTO pieces VALUES (?, ?, ?)", sorted(rows))
+        rules = ModelProto(trainer_spec=model.trainer_spec, normalizer_spec=model.normalizer_spec)
+        (folder / "rules.model").write_bytes(rules.SerializeToString())
