@@ -86,6 +86,10 @@ def test_with_no_senses_the_phrase_alone_ranks(word, phrase, lang, caplog):
     assert ("phrase alone" in caplog.text) == (lang == "de")
 
 
+def test_a_ranker_has_a_language(ranker):
+    assert "pipistrello" in ranker.using(lang="it").rank("pipistrello", "", DEMO).sense.lemmas
+
+
 def test_spelling_does_not_change_a_score(ranker):
     clean = ranker.rank("bat", "baseball bat", DEMO)
     assert ranker.rank("BAT", "Baseball\u00a0 Bat.", DEMO, lang="en-US") == clean

@@ -68,8 +68,11 @@ def test_any_bytes_give_questions_or_a_message(tmp_path_factory, data):
         assert "any.txt" in str(error)
 
 
-def test_a_broken_first_question_is_not_taken_for_a_header(tmp_path):
-    (tmp_path / "q").write_text("bat\tbaseball bat\nbat\tfruit bat\ta.jpg\n")
+@pytest.mark.parametrize(
+    "first", ["bat\tbaseball bat", "bat\ta.jpg\tb.jpg", "Phrase\tWord\tPictures"]
+)
+def test_a_first_line_that_is_neither_question_nor_header(tmp_path, first):
+    (tmp_path / "q").write_text(f"{first}\nbat\tfruit bat\ta.jpg\n")
     with pytest.raises(picsense.PicsenseError, match="line 1"):
         cells(tmp_path / "q")
 

@@ -93,7 +93,7 @@ class Database:
         return self._connection
 
     def _create(self, path: Path) -> None:
-        with locked(path):
+        with locked(path, private=True):
             if path.exists():
                 return
             partial = Path(f"{path}.partial")

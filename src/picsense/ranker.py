@@ -40,7 +40,7 @@ class Ranker(Settings):
         phrase: str,
         pictures: Pictures,
         *,
-        lang: str = "en",
+        lang: str | None = None,
         sense: str | None = None,
         means: str | None = None,
     ) -> Ranking:
@@ -60,24 +60,24 @@ class Ranker(Settings):
         embedded = list(progress.track(embedding, "Embedding pictures", len(found)))
         return rank_embedded(question, scorer, found, embedded, tools)
 
-    def senses(self, word: str, phrase: str = "", *, lang: str = "en") -> list[Sense]:
+    def senses(self, word: str, phrase: str = "", *, lang: str | None = None) -> list[Sense]:
         """The senses of `word`, the likeliest in `phrase` first."""
         question = self.question(word, phrase, lang)
         return likeliest_first(question, self.tools(question.lang))[0]
 
-    def tools(self, lang: str = "en") -> Toolbox:
-        return Toolbox(self, text.language(lang), self.loaded)
+    def tools(self, lang: str | None = None) -> Toolbox:
+        return Toolbox(self, self.language(lang), self.loaded)
 
     def question(
         self,
         word: str,
         phrase: str,
-        lang: str = "en",
+        lang: str | None = None,
         sense: str | None = None,
         means: str | None = None,
     ) -> Question:
         """What a user typed, checked and normalised."""
-        lang = text.language(lang)
+        lang = self.language(lang)
         tools = self.tools(lang)
         word = text.checked(word, "word")
         if not word:
@@ -153,7 +153,7 @@ def rank(
     phrase: str,
     pictures: Pictures,
     *,
-    lang: str = "en",
+    lang: str | None = None,
     sense: str | None = None,
     means: str | None = None,
     **settings: Any,
@@ -163,6 +163,6 @@ def rank(
     return ranker.rank(word, phrase, pictures, lang=lang, sense=sense, means=means)
 
 
-def senses(word: str, phrase: str = "", *, lang: str = "en", **settings: Any) -> list[Sense]:
+def senses(word: str, phrase: str = "", *, lang: str | None = None, **settings: Any) -> list[Sense]:
     """`Ranker(**settings).senses(...)`, with the models kept loaded between calls."""
     return default_ranker().using(**settings).senses(word, phrase, lang=lang)

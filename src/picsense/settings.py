@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, Final, Self
 
+from picsense import text
 from picsense.errors import InputError, unknown
 from picsense.storage import StrPath
 
@@ -30,6 +31,8 @@ class Settings:
     """A model is a hub name, a folder, or your own object. "default" is the method's choice."""
 
     method: "str | Prepare" = "sense"
+    lang: str = "en"
+    """The language of a question that names none."""
     model: "str | Encoder" = DEFAULT
     """The picture and text encoder."""
     text_model: "str | TextEncoder" = DEFAULT
@@ -79,6 +82,9 @@ class Settings:
     def weights_file(self) -> str | None:
         return os.fspath(self.weights) if isinstance(self.weights, str | os.PathLike) else None
 
+    def language(self, lang: str | None) -> str:
+        return text.language(self.lang if lang is None else lang)
+
     def using(self, **changes: Any) -> Self:
         """A copy with some settings changed. A ranker's copy shares its loaded models."""
         return replace(self, **changes)
@@ -86,7 +92,11 @@ class Settings:
     def using_method(self, spec: str) -> Self:
         """From `opi:lexicon=wn31,classifier=none`. A setting alone, such as `paper`, is true."""
         name, _, options = spec.partition(":")
-        defaults = {each.name: each.default for each in fields(Settings) if each.name != "method"}
+        defaults = {
+            each.name: each.default
+            for each in fields(Settings)
+            if each.name not in ("method", "lang")
+        }
         changes: dict[str, Any] = {}
         for option in filter(None, options.split(",")):
             key, _, value = (part.strip() for part in option.partition("="))

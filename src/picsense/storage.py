@@ -61,12 +61,12 @@ def cache_error(cause: object) -> StorageError:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, private: bool = False) -> Iterator[None]:
     """Keep other threads and processes from making the same thing in the cache at once."""
     from filelock import FileLock
 
     try:
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700 if private else 0o777)
         with FileLock(f"{path}.lock"):
             Path(f"{path}{_OURS}").touch()
             yield

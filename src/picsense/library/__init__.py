@@ -25,7 +25,7 @@ def search(
     folder: "StrPath | Library",
     *,
     top: int = 10,
-    lang: str = "en",
+    lang: str | None = None,
     sense: str | None = None,
     means: str | None = None,
     method: str | None = None,
@@ -40,26 +40,29 @@ def sort(
     word: str,
     folder: "StrPath | Library",
     *,
-    lang: str = "en",
+    lang: str | None = None,
     top: int | None = None,
     **settings: Any,
 ) -> Sorting:
     """The folder's pictures, grouped by the senses of `word`; at most `top` for each."""
-    return sort_by_sense(_open(folder, settings), word, lang, top)
+    library = _open(folder, settings)
+    return sort_by_sense(library, word, library.ranker.language(lang), top)
 
 
 def illustrate(
     vocabulary: StrPath | Iterable[Entry],
     folder: "StrPath | Library",
     *,
-    lang: str = "en",
+    lang: str | None = None,
     method: str | None = None,
     **settings: Any,
 ) -> list[Card]:
     """A picture for each entry of a vocabulary list. `picsense.library.export` saves the cards."""
+    library = _open(folder, settings)
+    lang = library.ranker.language(lang)
     if isinstance(vocabulary, str) or not isinstance(vocabulary, Iterable):
         vocabulary = read_vocabulary(vocabulary, lang)
-    return illustrate_entries(_open(folder, settings), list(vocabulary), lang, method)
+    return illustrate_entries(library, list(vocabulary), lang, method)
 
 
 def _open(folder: "StrPath | Library", settings: dict[str, Any]) -> Library:

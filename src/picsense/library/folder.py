@@ -5,6 +5,7 @@ import threading
 import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import chain
@@ -99,11 +100,11 @@ class Library:
         self._held: dict[Embedder, _Held] = {}
         self._updating, self._loading = threading.Lock(), threading.Lock()
 
-    def index(self, cluster: str | None = None, lang: str = "en") -> IndexReport:
+    def index(self, cluster: str | None = None) -> IndexReport:
         """Embed what is new or changed. The index keeps this library's model from now on."""
         if cluster:
             require_extra("cluster", "Indexing on a cluster")
-        embedder = self.ranker.tools(lang).embedder
+        embedder = self.ranker.tools().embedder
         self._keep(embedder)
         return self.update(embedder, cluster)
 
@@ -113,7 +114,7 @@ class Library:
         phrase: str,
         *,
         top: int = 10,
-        lang: str = "en",
+        lang: str | None = None,
         sense: str | None = None,
         means: str | None = None,
         method: str | None = None,
@@ -214,7 +215,7 @@ class Library:
 
     def _scan(self, embedder: Embedder) -> tuple[dict[str, File], dict[str, str], set[str]]:
         """The unchanged files; the stamps of the others; and which of those look merely moved."""
-        with progress.bar("Looking through the folder"):
+        with nullcontext() if self.served else progress.bar("Looking through the folder"):
             known = self._catalogue.files()
             unembedded = embedder.cache.missing(f.digest for f in known.values() if f.digest)
             unchanged, changed = {}, {}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from picsense import methods as known_methods
-from picsense import pages, text
+from picsense import pages
 from picsense.errors import InputError
 from picsense.methods import Prepare
 from picsense.ranker import Ranker, default_ranker
@@ -112,14 +112,15 @@ def compare(
     images: StrPath,
     methods: Iterable[System] | Mapping[str, System],
     *,
-    lang: str = "en",
+    lang: str | None = None,
     ranker: Ranker | None = None,
 ) -> Comparison:
     """Compare systems, such as "sense" and "opi:lexicon=wn31". A mapping gives them your names.
 
     `ranker` has the settings that they all start from.
     """
-    lang, base = text.language(lang), ranker or default_ranker()
+    base = ranker or default_ranker()
+    lang = base.language(lang)
     items, answers = read_labelled(data, gold, lang)
     named = methods.items() if isinstance(methods, Mapping) else [(_name(m), m) for m in methods]
     systems = {name: _resolve(system, base, lang) for name, system in named}

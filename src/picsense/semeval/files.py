@@ -10,6 +10,7 @@ from picsense.errors import InputError
 from picsense.storage import StrPath
 from picsense.textfiles import read_text
 
+_PICTURE_NAME = re.compile(r"^\S+\.(jpe?g|png|gif|webp)$", re.IGNORECASE)
 _HEADING = re.compile(
     r"word|target|gold|label|answer|image|picture|file|candidate|predict|rank|best|first|^1",
     re.IGNORECASE,
@@ -42,6 +43,8 @@ def read_questions(path: StrPath, lang: str = "en") -> list[Item]:
         if len(row.cells) < 3:
             raise row.error("expected a word, a phrase and picture names, separated by tabs.")
         word, phrase, *candidates = row.cells
+        if _PICTURE_NAME.search(word) or _PICTURE_NAME.search(phrase):
+            raise row.error("the word and the phrase must come first, and then the picture names.")
         if not text.normalise(word):
             raise row.error("the word is empty.")
         items.append(Item(row, word, phrase, tuple(dict.fromkeys(filter(None, candidates)))))
@@ -103,6 +106,8 @@ def _rows(path: StrPath, lang: str) -> list[Row]:
             rows.append(Row(f"{path}, line {number}", cells))
     # A header, perhaps below a title, has no file name where the rows after it do.
     first = next((place for place, row in enumerate(rows[:5]) if "." in row.cells[-1]), 0)
+    if first and re.search("phrase|context", rows[first - 1].cells[0], re.IGNORECASE):
+        raise rows[first - 1].error("the columns must be the word, the phrase, then the pictures.")
     if first and _HEADING.search(rows[first - 1].cells[0]):
         del rows[:first]
     if not rows:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from picsense import progress, text
+from picsense import progress
 from picsense.embedding import Embedded, Embedder, Unreadable
 from picsense.errors import InputError
 from picsense.parallel import cores, thread_map
@@ -92,8 +92,10 @@ def run(
 
 
 def predict(
-    data: StrPath, images: StrPath, *, lang: str = "en", ranker: Ranker | None = None
+    data: StrPath, images: StrPath, *, lang: str | None = None, ranker: Ranker | None = None
 ) -> list[Prediction]:
     """Answer each question of an official question file."""
-    items = read_questions(data, text.language(lang))
-    return list(run(ranker or default_ranker(), items, PictureFolder(items, images), lang))
+    ranker = ranker or default_ranker()
+    lang = ranker.language(lang)
+    items = read_questions(data, lang)
+    return list(run(ranker, items, PictureFolder(items, images), lang))

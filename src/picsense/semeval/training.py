@@ -35,7 +35,7 @@ def fit(
     gold: StrPath,
     images: StrPath,
     *,
-    lang: str = "en",
+    lang: str | None = None,
     ranker: Ranker | None = None,
     note: str = "",
 ) -> Weights:
@@ -43,10 +43,11 @@ def fit(
 
     `note` is what `compare` should say about the data.
     """
-    lang = text.language(lang)
+    ranker = ranker or default_ranker()
+    lang = ranker.language(lang)
     items, answers = read_labelled(data, gold, lang)
     folder = PictureFolder(items, images)
-    ranker = unfitted(ranker or default_ranker())
+    ranker = unfitted(ranker)
     found = [each for each in examples(ranker, items, answers, folder, lang) if each]
     if sum(bool(len(each.features) and each.unrelated.size) for each in found) < MIN_QUESTIONS:
         raise InputError(

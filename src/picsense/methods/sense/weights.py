@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -64,10 +64,11 @@ class Weights:
         if fields["format"] != FORMAT:
             raise ValueError(f"format {fields['format']}")
         numbers = {name: float(fields["numbers"][name]) for name in START}
-        curves = (Logistic(**fields[name]) for name in ("match", "match_alone"))
-        if not math.isfinite(sum(numbers.values())):
+        match, match_alone = Logistic(**fields["match"]), Logistic(**fields["match_alone"])
+        every = [*numbers.values(), *astuple(match), *astuple(match_alone), *fields["hub"]]
+        if not math.isfinite(sum(every)):
             raise ValueError("not finite")
-        return cls(numbers, next(curves), next(curves), dict(fields["origin"]), fields["hub"])
+        return cls(numbers, match, match_alone, dict(fields["origin"]), fields["hub"])
 
 
 def load_weights(path: str | None, model: str, lang: str) -> Weights:
