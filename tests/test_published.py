@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from helpers import DATA, Fixed, Miniature
+from helpers import DATA, DEMO, Fixed, Miniature
 from PIL import Image
 
 import picsense
@@ -129,6 +129,11 @@ def test_ualbertas_scoring(weights, expected, sense):
     ranking = rank("night bat", VECTORS, SENTENCES, method="gloss", **weights)
     assert red_and_green(ranking) == pytest.approx(expected, abs=1e-3)
     assert ranking.sense.id == sense
+
+
+def test_a_wordnets_gloss_comes_with_its_lemmas(ranker):
+    ranking = ranker.using(method="gloss").rank("bat", "vampire bat", DEMO)
+    assert ranking.details["gloss"] == f"{', '.join(ranking.sense.lemmas)}: {ranking.sense.gloss}"
 
 
 class Scripted:

@@ -38,6 +38,8 @@ class Lexicon(Protocol):
 
     name: str
     languages: tuple[str, ...] = ("en",)
+    has_bare_glosses: bool = False
+    """Whether a gloss leaves out what it defines, as a dictionary's does."""
 
     def __hash__(self) -> int:
         return id(self)

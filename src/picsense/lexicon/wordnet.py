@@ -22,6 +22,7 @@ _LONGEST_COMPOUND = 4  # Words; inflections of anything longer are not tried.
 
 class Wordnet(Lexicon):
     languages = ("en", "it", "fa")
+    has_bare_glosses = True
 
     def __init__(self, name: str = "wn30", path: Path | None = None) -> None:
         self.name = name

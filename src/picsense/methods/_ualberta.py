@@ -5,7 +5,7 @@ The section and line numbers are the poster's.
 
 from collections.abc import Callable
 
-from picsense.lexicon import Sense
+from picsense.lexicon import Lexicon, Sense
 from picsense.methods._base import Candidates, Question, Scorer, Scores, Tools
 
 PAPER = {
@@ -41,17 +41,24 @@ def _ask(tools: Tools, prompt: str) -> str:
     return tools.language_model().complete(prompt).strip().partition("\n")[0].strip(' "“”')
 
 
+def english_gloss(sense: Sense, lexicon: Lexicon) -> str:
+    """The poster's glosses are BabelNet's, which often name their subject. A wordnet's do not."""
+    if lexicon.has_bare_glosses and sense.english_lemmas:
+        return f"{', '.join(sense.english_lemmas)}: {sense.gloss}"
+    return sense.gloss
+
+
 def score_images(
     context: str,
     question: Question,
     tools: Tools,
-    gloss_of: Callable[[Sense], str] = lambda sense: sense.gloss,
+    gloss_of: Callable[[Sense, Lexicon], str] = english_gloss,
 ) -> Scorer:
     """Section 4. Senses are those of the original word, which a translation may have lost."""
     w = tools.settings
     named = question.sense
     senses = [named] if named else tools.lexicon.senses(question.word, question.lang)
-    glosses = [gloss_of(sense) for sense in senses]  # line 2
+    glosses = [gloss_of(sense, tools.lexicon) for sense in senses]  # line 2
     vectors = tools.embed_texts([context, *glosses])
     if glosses:
         sentences = tools.embed_sentences([context, *glosses])

@@ -1,9 +1,9 @@
 """UAlberta's LangSpec: each language's own models, and no translation."""
 
 from picsense.errors import InputError
-from picsense.lexicon import Sense
+from picsense.lexicon import Lexicon, Sense
 from picsense.methods._base import Method, Question, Scorer, Tools
-from picsense.methods._ualberta import PAPER, SCORING, score_images
+from picsense.methods._ualberta import PAPER, SCORING, english_gloss, score_images
 
 MODELS = {
     "it": {
@@ -23,9 +23,9 @@ def prepare(question: Question, tools: Tools) -> Scorer:
     return score_images(question.phrase, question, tools, _in_own_language)
 
 
-def _in_own_language(sense: Sense) -> str:
+def _in_own_language(sense: Sense, lexicon: Lexicon) -> str:
     """These models read no English, so a sense with no gloss of its own gives its lemmas."""
-    return sense.local_gloss or ", ".join(sense.local_lemmas) or sense.gloss
+    return sense.local_gloss or ", ".join(sense.local_lemmas) or english_gloss(sense, lexicon)
 
 
 METHOD = Method("lang-spec", prepare, SCORING, paper=PAPER, by_language=MODELS)
