@@ -23,6 +23,7 @@ bench: .venv/.installed-dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/server.py
+	$(BIN)/python benchmarks/fidelity.py
 
 accuracy: .venv/.installed
 	$(BIN)/python benchmarks/accuracy.py --final
