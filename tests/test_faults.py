@@ -65,6 +65,20 @@ def test_a_damaged_download_is_fetched_again(tmp_path, monkeypatch):
     assert small.fetch("sentencepiece.bpe.model").read_bytes() == whole
 
 
+def test_a_partly_downloaded_model_is_completed(fresh_cache, tmp_path, monkeypatch):
+    """The fast path fetches only the weights and the vocabulary."""
+    weights = minilm.MODEL.fetch("model.safetensors")
+    snapshot = tmp_path.joinpath(*weights.parts[-4:-1])
+    snapshot.mkdir(parents=True)
+    (snapshot / weights.name).symlink_to(weights.resolve())
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    model = f"{minilm.MODEL.name}@{minilm.MODEL.revision}"
+    assert hub.checkpoint(model).folder == snapshot
+    assert (snapshot / "config.json").is_file()
+    monkeypatch.setattr("huggingface_hub.snapshot_download", None)  # It is not asked again.
+    assert hub.checkpoint(model).folder == snapshot
+
+
 @pytest.mark.parametrize("damage", ["header", "cut short", "emptied", "one vector", "half"])
 def test_a_damaged_cache_is_noticed(fresh_cache, folder, damage):
     search = ("search", "bat", "baseball bat", folder)

@@ -166,12 +166,15 @@ def test_a_large_request_is_refused_before_it_is_sent(client):
 def test_a_full_queue_says_so_and_health_still_answers(client):
     head = b"POST /api/rank HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n"
     with ExitStack() as stack:
-        for _ in range(MAX_WAITING + 4):
-            slow = stack.enter_context(
-                socket.create_connection(("127.0.0.1", client.base_url.port))
-            )
+
+        def is_full_with_one_more():
+            address = ("127.0.0.1", client.base_url.port)
+            slow = stack.enter_context(socket.create_connection(address))
             slow.sendall(head + b"Content-Type: multipart/form-data; boundary=x\r\n\r\n")
-        wait_until(lambda: client.get("/api/senses", params=QUESTION).status_code == 503, 10)
+            return client.get("/api/senses", params=QUESTION).status_code == 503
+
+        assert not is_full_with_one_more()
+        assert any(is_full_with_one_more() for _ in range(2 * MAX_WAITING))
         assert client.get("/api/senses", params=QUESTION).headers["Retry-After"]
         assert client.get("/health").status_code == 200
     wait_until(lambda: client.get("/api/senses", params=QUESTION).status_code == 200, 10)

@@ -6,18 +6,17 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from picsense import progress
+from picsense.cache import Answers
 from picsense.errors import StorageError, UnavailableError
 from picsense.storage import cache_dir
 
 log = logging.getLogger(__name__)
 
-_SMALL_FILES = ["*.json", "*.txt", "*.model"]
-_SAFE_FILES = [*_SMALL_FILES, "*model.safetensors", "*model-*-of-*.safetensors"]
+_SAFE_FILES = ["*.json", "*.txt", "*.model", "*model.safetensors", "*model-*-of-*.safetensors"]
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Checkpoint:
 
 
 def checkpoint(model: str) -> Checkpoint:
-    """`model` is a folder, a hub name, or `name@revision`. A cached model is not asked after."""
+    """`model` is a folder, a hub name, or `name@revision`. The hub is asked only once."""
     folder = Path(model).expanduser()
     if folder.is_dir():
         _require_weights(model, folder)
@@ -72,19 +71,22 @@ def checkpoint(model: str) -> Checkpoint:
         revision = hashlib.sha256("".join(map(_sha256, files)).encode()).hexdigest()[:40]
         return Checkpoint(folder, revision, str(folder.resolve()))
 
-    from huggingface_hub import snapshot_download
+    name, _, revision = model.partition("@")
 
-    name, _, pinned = model.partition("@")
-    fetch = partial(snapshot_download, name, revision=pinned or None, allow_patterns=_SAFE_FILES)
-    with _downloading(model, "Check the name and the network, or give a folder that holds it."):
-        try:
-            folder = Path(str(fetch(local_files_only=True)))
-            _require_weights(model, folder)
-        except (FileNotFoundError, UnavailableError):
-            # The weights come last, so that having them means having all.
-            fetch(allow_patterns=_SMALL_FILES, tqdm_class=_bar())
-            folder = Path(str(fetch(tqdm_class=_bar())))
-            _require_weights(model, folder)
+    def download() -> str:
+        from huggingface_hub import snapshot_download
+
+        with _downloading(model, "Check the name and the network, or give a folder that holds it."):
+            snapshot = snapshot_download(
+                name, revision=revision or None, allow_patterns=_SAFE_FILES, tqdm_class=_bar()
+            )
+        _require_weights(model, Path(snapshot))
+        return str(snapshot)
+
+    # The hub's cache may hold just some of a model's files, so whole downloads are remembered.
+    folder = Path(Answers("models").get(["snapshot", model], download))
+    if not any(folder.rglob("*.safetensors")):
+        folder = Path(download())
     return Checkpoint(folder, folder.name, f"{name}@{folder.name}")
 
 
@@ -106,8 +108,6 @@ def _require_weights(model: str, folder: Path) -> None:
 def _downloading(model: str, way_out: str) -> Iterator[None]:
     try:
         yield
-    except UnavailableError:
-        raise
     except Exception as error:
         if (isinstance(error, OSError) and error.filename) or getattr(error, "errno", 0) == 28:
             raise StorageError(
