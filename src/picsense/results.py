@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from picsense.lexicon import Sense
 from picsense.methods import Question, Scores
-from picsense.vectors import softmax
+from picsense.vectors import Floats, softmax
 
 
 @dataclass(frozen=True)
@@ -65,19 +66,9 @@ class Ranking:
         top: int | None = None,
     ) -> "Ranking":
         logits, match = np.asarray(scores.logits), scores.match
-        probability = softmax(logits)
         places = np.arange(len(logits))
         if top is not None and top < len(logits):
             places = places[logits >= np.partition(logits, -top)[-top]]
-        pictures = [
-            RankedPicture(
-                path(place),
-                float(logits[place]),
-                float(probability[place]),
-                None if match is None else float(match[place]),
-            )
-            for place in places[np.argsort(-logits[places], kind="stable")][:top]
-        ]
         return cls(
             word=question.word,
             phrase=question.phrase,
@@ -86,11 +77,31 @@ class Ranking:
             model=settings["model"],
             sense=scores.sense,
             none_fits=None if match is None else bool(match.max() < match_needed(len(match))),
-            pictures=pictures,
+            pictures=best_first(places, path, logits, softmax(logits), match, top),
             skipped=skipped,
             details=scores.details,
             settings=settings,
         )
+
+
+def best_first(
+    places: NDArray[np.integer],
+    path: Callable[[int], str],
+    score: Floats,
+    probability: Floats,
+    match: Floats | None,
+    top: int | None,
+) -> list[RankedPicture]:
+    """The best `top` of the candidates at these places. Ties keep their order."""
+    return [
+        RankedPicture(
+            path(place),
+            float(score[place]),
+            float(probability[place]),
+            None if match is None else float(match[place]),
+        )
+        for place in places[np.argsort(-score[places], kind="stable")][:top]
+    ]
 
 
 def match_needed(candidates: int) -> float:

@@ -1,5 +1,5 @@
 """The senses of a word, from the wordnets, BabelNet or a user's own lexicon."""
 
-from picsense.lexicon.senses import Lexicon, Sense, context_words
+from picsense.lexicon.senses import Lexicon, Sense, context_words, find_target
 
-__all__ = ["Lexicon", "Sense", "context_words"]
+__all__ = ["Lexicon", "Sense", "context_words", "find_target"]

@@ -59,9 +59,17 @@ class Lexicon(Protocol):
         return [found for target in ids if (found := self.sense(target, lang))]
 
 
+def find_target(
+    word: str, phrase: str, lang: str, lexicon: Lexicon
+) -> tuple[list[str], slice | None]:
+    """The words of the phrase, and where the target stands among them."""
+    words = text.tokens(phrase)
+    return words, text.locate(word, words, lambda token: lexicon.base_forms(token, lang))
+
+
 def context_words(word: str, phrase: str, lang: str, lexicon: Lexicon) -> list[str]:
     """The words of the phrase without the target."""
-    words = text.tokens(phrase)
-    if span := text.locate(word, words, lambda token: lexicon.base_forms(token, lang)):
+    words, span = find_target(word, phrase, lang, lexicon)
+    if span:
         del words[span]
     return words

@@ -11,7 +11,7 @@ from picsense.library.folder import Library
 from picsense.methods.sense.prior import THINGS
 from picsense.methods.sense.readings import describe
 from picsense.ranker import USER_SENSE
-from picsense.results import RankedPicture, Skipped, match_needed
+from picsense.results import RankedPicture, Skipped, best_first, match_needed
 from picsense.text import lemma_key
 from picsense.vectors import Floats, logsumexp
 
@@ -87,15 +87,7 @@ def sort_by_sense(library: Library, word: str, lang: str, top: int | None) -> So
 
     def pictures(cluster: int) -> list[RankedPicture]:
         places = np.flatnonzero(chosen == cluster)
-        return [
-            RankedPicture(
-                contents.path(place),
-                float(score[place]),
-                float(probability[place]),
-                None if match is None else float(match[place]),
-            )
-            for place in places[np.argsort(-score[places], kind="stable")][:top]
-        ]
+        return best_first(places, contents.path, score, probability, match, top)
 
     groups = []
     for number, cluster in enumerate(clusters):

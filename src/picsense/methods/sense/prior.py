@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from picsense import text
-from picsense.lexicon import Lexicon, Sense, context_words
+from picsense.lexicon import Lexicon, Sense, context_words, find_target
 from picsense.methods._base import Question, Tools
 from picsense.vectors import Floats, unit
 
@@ -53,8 +53,7 @@ def senses_and_features(question: Question, tools: Tools) -> tuple[list[Sense], 
         mention = _any_form_of(lemma for sense in hinted for lemma in sense.english_lemmas[:1])
     # A hint is given because the sense is not the obvious one; in a sentence it usually is.
     frequency_counts = not 0 < len(context) <= _LONGEST_HINT
-    words = text.tokens(question.phrase)
-    span = text.locate(word, words, lambda token: lexicon.base_forms(token, lang))
+    words, span = find_target(word, question.phrase, lang, lexicon)
     follows_article = bool(span and _ARTICLES.intersection(words[: span.start][-1:]))
     columns = {
         "similarity": _similarity(senses, word, " ".join(context), tools),
@@ -79,9 +78,8 @@ def kinds(sense: Sense, lexicon: Lexicon) -> list[str]:
 def _similarity(senses: list[Sense], word: str, context: str, tools: Tools) -> Floats:
     """Of each sense to what the context adds to the word. Ten times the cosine."""
     if not context:
-        return np.full(
-            len(senses), 3.0
-        )  # With no context, each fits as well as a meant sense does.
+        # With no context, each fits as well as a meant sense does.
+        return np.full(len(senses), 3.0)
     summaries = []
     for sense in senses:
         domains = [domain.english_lemmas[0] for domain in tools.lexicon.related(sense, "domain")]
