@@ -237,7 +237,7 @@ def test_the_index_keeps_each_files_keywords(photos):
     index(photos)
     library = picsense.Library(photos, ranker_of())
     with unread():
-        assert library.contents(library.ranker.tools()).keywords == {2: ["Onion"]}
+        assert list(library.contents(library.ranker.tools()).keywords) == ["", "", "Onion"]
 
 
 def test_a_served_folder_outlives_its_cache_and_its_drive(photos, monkeypatch):

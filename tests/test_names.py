@@ -44,9 +44,14 @@ def test_a_sets_verb_is_known_by_its_name():
 
 def test_pictures_are_found_by_the_words_of_their_names():
     paths = ["cat/1.jpg", "Straße.png", "my-Cats.jpg", "scatter.jpg", "IceCream.jpg", "黒猫.jpg"]
-    names = Names(paths, {0: ["ice cream"]}, {})
+    names = Names(paths, ["ice cream", *[""] * 5])
     expected = {"cat": [2], "strasse": [1], "ice cream": [0, 4], "猫": [5], "my": [2], "?": []}
     assert {word: names.places_with([word]).tolist() for word in expected} == expected
+
+
+def test_a_few_pictures_stand_for_all_that_are_called_alike():
+    paths = ["IMG_1.jpg", "Mum 1.jpg", "IMG_2.jpg", "IMG_3.jpg", "Mum 2.jpg", "mum 3.jpg", "Al.jpg"]
+    assert Names(paths).examples(2) == [0, 1, 2, 4, 6]
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from .library.auditing.report import Audit as Audit
 from .library.auditing.report import ClassFolder as ClassFolder
 from .library.auditing.report import Stray as Stray
 from .library.cards import Card as Card
-from .library.indexing import IndexReport as IndexReport
+from .library.folder import IndexReport as IndexReport
 from .library.sorting import Group as Group
 from .library.sorting import Sorting as Sorting
 from .library.stories import Sentence as Sentence

@@ -56,7 +56,7 @@ def symbol_cases(ranker: Ranker, data: Path) -> Iterator[Case]:
     contents, lexicon = library.contents(ranker.tools()), ranker.tools().lexicon
     paths, table = contents.relative_paths, contents.named.names.listed  # type: ignore[union-attr]
     english = {place: names[:1] for place, names in table.items()}  # The French is asked for.
-    with_table = replace(contents.candidates, names=Names(paths, {}, english))
+    with_table = replace(contents.candidates, names=Names(paths, listed=english))
     twins, alike = defaultdict(set), defaultdict(set)
     for place, path in enumerate(paths):
         twins[family(path)].add(place)
@@ -76,7 +76,7 @@ def symbol_cases(ranker: Ranker, data: Path) -> Iterator[Case]:
         renamed, misnamed = list(paths), set()
         if right and (other := chance.randrange(len(paths))) not in right | unjudged:
             renamed[other], misnamed = paths[min(right)], {other}
-        by_files = replace(contents.candidates, names=Names(renamed, {}, {}))
+        by_files = replace(contents.candidates, names=Names(renamed))
         yield Case(f"{kind}, no table", question, by_files, right, unjudged, misnamed)
 
 
@@ -160,5 +160,5 @@ def photo_cases(ranker: Ranker, data: Path) -> Iterator[Case]:
             renamed = list(paths)
             renamed[right], renamed[misnamed] = f"{called}.jpg", f"{word}.jpg"
             renamed[near] = f"{chance.choice(_NEAR_MISSES + _CAPTIONS).format(word)}.jpg"
-            candidates = replace(contents.candidates, names=Names(renamed, {}, {}))
+            candidates = replace(contents.candidates, names=Names(renamed))
             yield Case("photo", ranker.question(word), candidates, {right}, set(), {misnamed, near})

@@ -58,9 +58,12 @@ class Catalogue:
         self._database = Database(path if stored else None, *_MIGRATIONS)
         self._encoder: tuple[str, str] | None = None
 
-    def files(self) -> dict[str, File]:
-        """By path below the folder."""
-        rows = self._database.read("SELECT path, stamp, digest, reason, keywords FROM files")
+    def files(self, after: str, last: str) -> dict[str, File]:
+        """By path below the folder, those after one path and up to another. "" is no bound."""
+        bounds = [os.fsencode(path) for path in (after, last) if path]
+        where = " AND ".join(["1", *["path > ?"] * bool(after), *["path <= ?"] * bool(last)])
+        columns = "path, stamp, digest, reason, keywords"
+        rows = self._database.read(f"SELECT {columns} FROM files WHERE {where}", bounds)
         return {os.fsdecode(row[0]): File(row[1], row[2], row[3], row[4]) for row in rows}
 
     def record(self, files: Iterable[tuple[str, File]]) -> None:

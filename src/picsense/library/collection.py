@@ -1,10 +1,9 @@
 """Several folders as one, in order of preference, with identical copies as one picture."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -40,8 +39,9 @@ class Collection:
         return next(filter(None, (folder.digest_of(path) for folder in self._filled)), None)
 
     def path_of(self, digest: bytes) -> str | None:
-        holders = (folder for folder in self._filled if digest in folder.place_of_digest)
-        return next((folder.path(folder.place_of_digest[digest]) for folder in holders), None)
+        alike = np.flatnonzero(self._halves == int.from_bytes(digest[:8], "little"))
+        located = map(self._locate, alike.tolist())
+        return next((f.path(place) for f, place in located if f.digests[place] == digest), None)
 
     def search(
         self,
@@ -81,17 +81,23 @@ class Collection:
         return Ranking.listing(question, said, [*map(ranked, order[page])], self.skipped, settings)
 
     def _locate(self, place: int) -> tuple[Contents, int]:
-        number = bisect_right(self._starts, place) - 1
+        number = self._folder_at[place]
         return self._filled[number], place - self._starts[number]
+
+    @cached_property
+    def _halves(self) -> NDArray[np.uint64]:
+        """Half of a hash tells pictures apart, and integers sort ten times as fast as bytes."""
+        return np.concatenate([each.digests.rows.view("<u8")[:, 0] for each in self._filled])
 
     @cached_property
     def _original_of(self) -> Places:
         """For each place, the first that has the same content."""
-        digests = b"".join(chain.from_iterable(each.candidates.digests for each in self._filled))
-        # Half of a hash tells pictures apart, and integers sort ten times as fast as bytes.
-        halves = np.frombuffer(digests, np.uint64)[::2]
-        _, firsts, which = np.unique(halves, return_index=True, return_inverse=True)
-        return firsts[which]
+        halves, ordered = self._halves, np.sort(self._halves)
+        repeated = np.flatnonzero(np.isin(halves, ordered[1:][ordered[1:] == ordered[:-1]]))
+        _, firsts, which = np.unique(halves[repeated], return_index=True, return_inverse=True)
+        originals = np.arange(len(halves))
+        originals[repeated] = repeated[firsts[which]]
+        return originals
 
     @cached_property
     def _originals(self) -> Places:

@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,26 +16,38 @@ from picsense.errors import InputError, require_extra
 from picsense.library import symbols as built_in
 from picsense.library.collection import Collection
 from picsense.library.contents import Contents
-from picsense.library.indexing import Index, IndexReport
+from picsense.library.indexing import Index
 from picsense.loading import Models
 from picsense.methods import Question
 from picsense.models.roles import Encoder
 from picsense.pictures.folders import Folder, Patterns
 from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker, default_ranker
-from picsense.results import Credit, Ranking, nothing_readable
+from picsense.results import Credit, Ranking, Skipped, nothing_readable
 from picsense.store.files import StrPath
+from picsense.support.records import Record
 from picsense.support.vectors import Floats, unpack
 
 Folders = StrPath | Iterable[StrPath] | None
 
 
+@dataclass(frozen=True)
+class IndexReport(Record):
+    pictures: int
+    embedded: int
+    """How many were new to the cache."""
+    skipped: list[Skipped]
+    model: str
+    precision: str
+
+
 class Library:
-    """Indexes on first use, and keeps the vectors in memory. Call `index` to see later changes.
+    """Indexes on first use, and keeps the index open. Call `index` to see later changes.
 
     `folder` is one, or several in order of preference. The built-in symbols follow them if
     `symbols` is true or there is none. `exclude` has patterns, as in .gitignore, of what to leave
-    out. With `names=False`, what the pictures are called does not count.
+    out. With `names=False`, what the pictures are called does not count. With `scan=False`, a
+    folder that has been indexed is not looked through for changes.
     """
 
     served = False
@@ -49,16 +61,17 @@ class Library:
         exclude: Patterns = (),
         symbols: bool = False,
         names: bool = True,
+        scan: bool = True,
     ) -> None:
         ranker = ranker or default_ranker()
         stored, self.names = ranker.settings.cache, names
         exclude = list(exclude) if isinstance(exclude, Iterator) else exclude
-        opened = [self._open(each, exclude, stored) for each in _listed(folder)]
+        opened = [self._open(each, exclude, stored, scan) for each in _listed(folder)]
         self.own = list(unique_everseen(opened, lambda index: index.folder.path.resolve()))
         """The user's folders' indexes."""
         self.indexes = list(self.own)
         if symbols or not self.own:
-            self.indexes.append(Index(Folder(built_in.folder(), exclude), stored))
+            self.indexes.append(Index(Folder(built_in.folder(), exclude), stored, scan))
         self.folders = [index.folder.path for index in self.indexes]
         self.files, self.folder = self.indexes[0], self.folders[0]
         # The symbols keep no model: they are searched with that of any folder beside them.
@@ -76,20 +89,23 @@ class Library:
             elsewhere = partial(embed, cluster, self.ranker.settings.paper)
         embedder = self.ranker.tools().embedder
         self._keep(embedder.encoder, self.own)
-        reports = [each.update(embedder, elsewhere) for each in self.own]
-        reports += [each.update(embedder) for each in self.indexes[len(self.own) :]]
-        return replace(
-            reports[0],
-            pictures=sum(report.pictures for report in reports),
-            embedded=sum(report.embedded for report in reports),
-            skipped=[each for report in reports for each in report.skipped],
+        new = sum(i.update(embedder, elsewhere if i in self.own else None) for i in self.indexes)
+        folders = [index.contents(embedder) for index in self.indexes]
+        pictures = sum(len(folder.relative_paths) for folder in folders)
+        skipped = [each for folder in folders for each in folder.skipped]
+        return IndexReport(
+            pictures, new, skipped, embedder.encoder.name, embedder.encoder.precision
         )
+
+    def skipped(self, lang: str | None = None) -> list[Skipped]:
+        """The files that could not be read."""
+        return self.collection(self.ranker.tools(lang)).skipped
 
     def vectors(self) -> tuple[list[str], Floats]:
         """The pictures' paths, and a row of unit length for each."""
         folders = [f for f in self.collection(self.ranker.tools()).folders if f.relative_paths]
-        paths = [f.path(place) for f in folders for place in range(len(f.relative_paths))]
-        return paths, unpack(np.concatenate([each.candidates.vectors for each in folders]))
+        paths = [str(each.folder / path) for each in folders for path in each.relative_paths]
+        return paths, unpack(np.concatenate([each.candidates.vectors[:] for each in folders]))
 
     def search(
         self,
@@ -107,6 +123,8 @@ class Library:
     ) -> Ranking:
         """The best `top` after the first `offset`. Probabilities are shares of all the folders."""
         ranker = self.ranker.using(method=method) if method else self.ranker
+        for index in self.indexes:
+            index.look_ahead()
         question = ranker.question(word, phrase, lang, sense, means, translation, occurrence)
         return self.answer(question, top, ranker, offset)
 
@@ -164,8 +182,8 @@ class Library:
             self._keep(tools.encoder, [index for index in self.own if not self._kept[index]])
         return [index.contents(tools.embedder) for index in indexes]
 
-    def _open(self, folder: StrPath, exclude: Patterns, stored: bool) -> Index:
-        return Index(Folder(folder, exclude), stored)
+    def _open(self, folder: StrPath, exclude: Patterns, stored: bool, scan: bool) -> Index:
+        return Index(Folder(folder, exclude), stored, scan)
 
     def _keep(self, encoder: Encoder, indexes: list[Index]) -> None:
         if encoder.pinned:
@@ -182,10 +200,10 @@ def _listed(folder: Folders) -> list[Any]:
 
 
 def opened(folder: Folders | Library, settings: dict[str, Any]) -> Library:
-    """`settings` are a Ranker's, and a Library's: `exclude`, `symbols` and `names`."""
+    """`settings` are a Ranker's, and a Library's: `exclude`, `symbols`, `names` and `scan`."""
     if not isinstance(folder, Library):
         rest = dict(settings)
-        own = {name: rest.pop(name, None) for name in ("exclude", "symbols", "names")}
+        own = {name: rest.pop(name, None) for name in ("exclude", "symbols", "names", "scan")}
         given = {name: value for name, value in own.items() if value is not None}
         return Library(folder, default_ranker().using(**rest), **given)
     if settings:

@@ -13,7 +13,7 @@ from typing_extensions import TypeVar
 from picsense.errors import InputError
 from picsense.lexicon import Lexicon, Sense, Usage
 from picsense.models.roles import Classifier, Encoder, ImageGenerator, LanguageModel, TextEncoder
-from picsense.support.vectors import Floats, Packed, cosines
+from picsense.support.vectors import Floats, Rows, cosines
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -36,7 +36,7 @@ class Question(Usage):
 
 @dataclass(frozen=True)
 class Candidates:
-    vectors: Packed
+    vectors: Rows = field(repr=False)
     digests: Sequence[bytes]
     """Each picture's content hash."""
     image: Callable[[int], "Image"]

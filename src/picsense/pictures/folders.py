@@ -6,7 +6,10 @@ import re
 import stat
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from picsense.errors import InputError
 from picsense.pictures.errors import FolderGoneError
@@ -44,9 +47,16 @@ class Folder:
         if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
             raise InputError(f"{os.fspath(path)!r} is not a folder. Name a folder of pictures.")
         self.path, self._outside = Path(path), outside
-        self.excludes = _matcher(exclude, self.path)
+        self.patterns = _patterns(exclude, self.path)
+        self.excludes = _matcher(self.patterns)
         """Takes a path below the folder. A folder's ends in a separator."""
         self._identity = identity(path)
+        self._has_shut_out = False
+
+    @property
+    def view(self) -> list[str]:
+        """What the last walk left out that another might not."""
+        return self.patterns + ["links that lead out"] * self._has_shut_out
 
     def check(self) -> None:
         """Raises unless it is the very folder that was opened."""
@@ -72,32 +82,42 @@ class Folder:
                 continue
             seen.add(real)
             try:
-                with os.scandir(self.path / folder) as listing:
-                    entries = sorted(listing, key=lambda entry: entry.name)
+                entries = _entries(self.path / folder)
             except OSError as error:
                 self.check()
                 if isinstance(error, FileNotFoundError):
                     raise FolderGoneError(self.path / folder) from error
                 yield folder, None
                 continue
-            for entry in entries:
-                path, is_link = folder + entry.name, entry.is_symlink()
-                if entry.name.startswith(".") or entry.name.endswith(_THUMBNAILS):
-                    continue
-                if is_link and not (self._outside or is_inside(entry.path, real_root)):
-                    continue
-                try:
-                    status = entry.stat()
-                except OSError:
-                    if not self.excludes(path):
-                        yield path, None
-                    continue
-                if stat.S_ISDIR(status.st_mode):
-                    if not (_is_store(Path(real, entry.name)) or self.excludes(path + os.sep)):
-                        (linked if is_link else folders).append(path + os.sep)
-                elif stat.S_ISREG(status.st_mode) and not self.excludes(path):
-                    yield path, status
+            for name, is_link, status in entries:
+                path = folder + name
+                if is_link and not (self._outside or is_inside(self.path / path, real_root)):
+                    self._has_shut_out = True
+                elif status is None or stat.S_ISREG(status.st_mode):
+                    if not (self.patterns and self.excludes(path)):
+                        yield path, status
+                elif stat.S_ISDIR(status.st_mode) and not (
+                    _is_store(Path(real, name)) or self.excludes(path + os.sep)
+                ):
+                    (linked if is_link else folders).append(path + os.sep)
         self.check()
+
+
+def _entries(folder: Path) -> list[tuple[str, bool, os.stat_result | None]]:
+    """Each name that is not hidden, whether it is a link, and the status of what it names."""
+    entries: list[tuple[str, bool, os.stat_result | None]] = []
+    with ExitStack() as stack:
+        opened: Any = folder
+        if os.scandir in os.supports_fd:  # Then no file's whole path has to be followed again.
+            opened = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            stack.callback(os.close, opened)
+        for entry in stack.enter_context(os.scandir(opened)):
+            if (name := entry.name)[0] != "." and not name.endswith(_THUMBNAILS):
+                try:
+                    entries.append((name, entry.is_symlink(), entry.stat()))
+                except OSError:
+                    entries.append((name, entry.is_symlink(), None))
+    return sorted(entries, key=itemgetter(0))
 
 
 def is_inside(path: StrPath, real_folder: Path) -> bool:
@@ -117,7 +137,7 @@ def _is_store(folder: Path) -> bool:
     return bool(_STORE.match(folder.name) or _STORE.match(f"{folder.parent.name}/{folder.name}"))
 
 
-def _matcher(exclude: Patterns, root: Path) -> Callable[[str], bool]:
+def _patterns(exclude: Patterns, root: Path) -> list[str]:
     single = isinstance(exclude, str | os.PathLike) or not isinstance(exclude, Iterable)
     lines = []
     for given in [exclude] if single else exclude:  # type: ignore[union-attr]
@@ -132,6 +152,10 @@ def _matcher(exclude: Patterns, root: Path) -> Callable[[str], bool]:
                     below = path.relative_to(base).as_posix()
                     literal = re.sub(r"[\[\]*?\\]", r"\\\g<0>", below)
                     lines.append(f"/{literal if os.path.lexists(path) else below}")
+    return lines
+
+
+def _matcher(lines: list[str]) -> Callable[[str], bool]:
     if not lines:
         return lambda path: False
     from pathspec import GitIgnoreSpec

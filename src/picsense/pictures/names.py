@@ -2,14 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from picsense.language import text
+from picsense.support.columns import Texts
 
 # What cameras, phones and programs call a picture before anyone has looked at it.
 _DEFAULT_NAME = re.compile(
@@ -49,59 +51,98 @@ def _is_a_code(name: str) -> bool:
     return bool(re.fullmatch(r"(?=.*\d[a-f-]+\d)[\da-f-]{8,}", name, re.IGNORECASE))
 
 
+class Spellings(NamedTuple):
+    """All that each picture is called, as a folded line. A camera's names all fold to the same."""
+
+    distinct: Texts
+    of_place: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, paths: Iterable[str], keywords: Iterable[str]) -> "Spellings":
+        return cls.folding(map(_line, paths, keywords))
+
+    @classmethod
+    def folding(cls, lines: Iterable[str]) -> "Spellings":
+        """They are folded as one string, by C code."""
+        everything = "".join(f" {line} ".replace("\0", " ") + "\0" for line in lines)
+        folded, numbers = _folded(_HUMP.sub(" ", everything)).split("\0")[:-1], dict[str, int]()
+        of_place = [numbers.setdefault(line, len(numbers)) for line in folded]
+        return cls(Texts.of(numbers), np.array(of_place, np.int32))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Spellings"]) -> "Spellings":
+        firsts = accumulate((len(part.distinct) for part in parts), initial=0)
+        of_place = [part.of_place + first for part, first in zip(parts, firsts, strict=False)]
+        data = np.concatenate([part.distinct.data for part in parts])
+        return cls(Texts(data, np.flatnonzero(data == 0)), np.concatenate(of_place))
+
+
 class Names:
     """Finds pictures by the words of their names. Only the names that are found are parsed."""
 
     def __init__(
         self,
         paths: Sequence[str],
-        keywords: Mapping[int, Sequence[str]],
-        listed: Mapping[int, Sequence[Name]],
+        keywords: Sequence[str] | None = None,
+        listed: Mapping[int, Sequence[Name]] | None = None,
+        spellings: Spellings | None = None,
     ) -> None:
-        self._paths, self._keywords = paths, keywords
-        self.listed = listed
+        """A picture's `keywords` are one a line. `spellings` spare the work of making them."""
+        self._paths, self._keywords = paths, keywords or [""] * len(paths)
+        self.listed = listed or {}
         """By place, the names that a symbol set's table gives. They replace all others."""
+        self._spellings = spellings or Spellings.folding(self._lines())
         self._with_word = lru_cache(4096)(self._search)
 
     def of(self, place: int) -> Sequence[Name]:
         if place in self.listed:
             return self.listed[place]
-        written = [_stem(self._paths[place]), *self._keywords.get(place, ())]
+        written = [_stem(self._paths[place]), *self._keywords[place].splitlines()]
         return [name for name in dict.fromkeys(map(read_name, written)) if name.words]
 
     def places_with(self, words: Iterable[str]) -> NDArray[np.intp]:
         """Of the pictures with a name that has one of these words, or a word that so begins."""
-        found = [self._with_word(word) for word in {_folded(each) for each in words}]
-        return np.unique(np.concatenate([np.zeros(0, np.intp), *found]))
+        distinct, of_place = self._spellings
+        has_one = np.zeros(len(distinct), bool)
+        for word in {_folded(each) for each in words}:
+            has_one[self._with_word(word)] = True
+        return np.flatnonzero(has_one[of_place])
+
+    def examples(self, most: int) -> list[int]:
+        """The first few places of each spelling, in order. The rest say nothing new."""
+        of_place = self._spellings.of_place
+        order = np.argsort(of_place, kind="stable")
+        earlier = np.arange(len(order)) - np.searchsorted(of_place[order], of_place[order])
+        return sorted(order[earlier < most].tolist())
 
     def lengths(self, places: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Of all that each picture is called, in characters."""
-        ends = self._text[1]
-        return ends[places] - np.where(places > 0, ends[places - 1], 0)
+        """Of all that each picture is called."""
+        distinct, of_place = self._spellings
+        return np.diff(distinct.ends, prepend=-1)[of_place[places]]
 
     def _search(self, word: str) -> NDArray[np.intp]:
-        parts = word.split()
+        parts = [*map(re.escape, word.split())]
         if not parts:
             return np.zeros(0, np.intp)
         # A short word begins too many others, and a script without spaces marks no beginning.
-        start = " " if ord(parts[0][0]) < 0x0E00 else ""
-        end = " " if start and len(word) < 3 else ""
-        pattern = start + " *".join(map(re.escape, parts)) + end
-        everything, ends = self._text
-        return np.searchsorted(ends, [found.start() for found in re.finditer(pattern, everything)])
+        is_spaced = ord(word.lstrip()[0]) < 0x0E00
+        # The space is looked back for, as a search that starts on a space stops at every word.
+        parts[0] += f"(?<= {parts[0]})" * is_spaced
+        pattern = " *".join(parts) + " " * (is_spaced and len(word) < 3)
+        distinct = self._spellings.distinct
+        found = re.finditer(pattern.encode(errors="surrogatepass"), distinct.data.data)
+        return np.searchsorted(distinct.ends, [each.start() for each in found])
 
-    @cached_property
-    def _text(self) -> tuple[str, NDArray[np.intp]]:
-        """All the names as one string, which C code folds and searches; and where each ends."""
-        lines = list(map(_stem, self._paths))
-        for place, keywords in self._keywords.items():
-            lines[place] = " ".join([lines[place], *keywords]).replace("\0", " ")
-        for place, names in self.listed.items():
-            # Run together too, so that "armchair" finds "arm chair".
-            lines[place] = " ".join(f"{n.words} {n.words.replace(' ', '')}" for n in names)
-        everything = _folded(_HUMP.sub(" ", " " + " \0 ".join(lines) + " "))
-        lengths = np.fromiter(map(len, everything.split("\0")), np.intp, len(lines))
-        return everything, np.cumsum(lengths + 1) - 1
+    def _lines(self) -> Iterator[str]:
+        for place, (path, keywords) in enumerate(zip(self._paths, self._keywords, strict=True)):
+            if (names := self.listed.get(place)) is None:
+                yield _line(path, keywords)
+            else:  # Run together too, so that "armchair" finds "arm chair".
+                yield " ".join(f"{n.words} {n.words.replace(' ', '')}" for n in names)
+
+
+def _line(path: str, keywords: str) -> str:
+    return f"{_stem(path)} {keywords}" if keywords else _stem(path)
 
 
 def _stem(path: str) -> str:

@@ -33,11 +33,11 @@ Cells = dict[str, str]
 class Tables:
     """What a folder's tables say, by the place of each picture among `pictures`."""
 
-    def __init__(self, folder: Path, pictures: Sequence[str], other_files: Iterable[str]) -> None:
+    def __init__(self, folder: Path, pictures: Sequence[str], tables: Iterable[str]) -> None:
         self._folder, self._pictures = folder, pictures
         self.listed: dict[int, list[Name]] = {}
         self.tags: dict[int, list[str]] = defaultdict(list)
-        inside = sorted(filter(_may_be_a_table, other_files), key=lambda p: (p.count(os.sep), p))
+        inside = sorted(tables, key=lambda p: (p.count(os.sep), p))
         outside = (folder.resolve().parent / each for each in _BESIDE_A_SET)
         for path in [
             *filter(os.path.isfile, outside),
@@ -115,7 +115,7 @@ def _key(name: str) -> str:
     return unicodedata.normalize("NFC", name).lower()
 
 
-def _may_be_a_table(path: str) -> bool:
+def may_be_a_table(path: str) -> bool:
     lower = path.lower()
     return lower.endswith((".csv", ".tsv")) or bool(re.search(r"\btags\.(xlsx?|ods|txt)$", lower))
 

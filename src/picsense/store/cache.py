@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 PARTS = {
     "vectors": "embeddings of pictures and texts",
     "indexes": "each folder's list of files",
+    "mapped": "each folder's vectors again, in the form that a search reads",
     "answers": "from language models, BabelNet and classifiers",
     "models": "the encoders' graphs",
     "lexicon": "the wordnets",
@@ -68,7 +69,8 @@ def clear(parts: list[str]) -> None:
     for part in parts:
         if part not in PARTS:
             raise unknown("part of the cache", part, [*PARTS, "all"])
-    for part in parts:
+    copies = ["mapped"] if {"vectors", "indexes"} & {*parts} else []
+    for part in [*parts, *copies]:
         for mark in (cache_dir() / part).glob(f"*{_OURS}"):
             made = str(mark).removesuffix(_OURS)
             with locked(Path(made)):
@@ -125,7 +127,9 @@ def _is_intact(folder: Path) -> bool:
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
         checksums = manifest["checksums"]
-        changed = [name for name in checksums if _stamp(folder / name) != manifest["stamps"][name]]
+        changed = [
+            name for name in checksums if file_stamp(folder / name) != manifest["stamps"][name]
+        ]
         if any(_checksum(folder / name) != checksums[name] for name in changed):
             return False
     except (OSError, ValueError, KeyError, TypeError):
@@ -137,11 +141,11 @@ def _is_intact(folder: Path) -> bool:
 
 
 def _write_manifest(folder: Path, checksums: dict[str, int]) -> None:
-    stamps = {name: _stamp(folder / name) for name in checksums}
+    stamps = {name: file_stamp(folder / name) for name in checksums}
     write_file(folder / _MANIFEST, json.dumps({"checksums": checksums, "stamps": stamps}))
 
 
-def _stamp(path: Path) -> list[int]:
+def file_stamp(path: Path) -> list[int]:
     status = path.stat()
     return [status.st_size, status.st_mtime_ns]
 

@@ -11,10 +11,11 @@ from picsense.store.database import Database, Rows
 
 _SCHEMA = "CREATE TABLE entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
 _KEYS_A_QUERY = 500
+DIGEST_BYTES = 16
 
 
 def digest(data: bytes) -> bytes:
-    return hashlib.sha256(data).digest()[:16]
+    return hashlib.sha256(data).digest()[:DIGEST_BYTES]
 
 
 class Store:

@@ -19,8 +19,8 @@ def identity(path: StrPath) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def write_file(output: StrPath, content: str | bytes) -> None:
-    """Write all of a file or none of it."""
+def write_file(output: StrPath, content: str | bytes, durable: bool = False) -> None:
+    """Write all of a file or none of it; if `durable`, even should the power fail."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     path = Path(output)
     try:
@@ -30,7 +30,11 @@ def write_file(output: StrPath, content: str | bytes) -> None:
         path = path.resolve()
         partial = path.with_name(f".picsense-{os.urandom(6).hex()}.partial")
         try:
-            partial.write_bytes(data)
+            with partial.open("wb") as file:
+                file.write(data)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
             with suppress(FileNotFoundError):
                 shutil.copymode(path, partial)
             partial.replace(path)

@@ -5,7 +5,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from itertools import islice
@@ -47,6 +47,20 @@ def thread_map(work: Callable[[T], R], items: Iterable[T], workers: int) -> Iter
             pool.shutdown(cancel_futures=True)
 
     return results()
+
+
+def in_background(work: Callable[[], R]) -> Callable[[], R]:
+    """Starts the work, and returns what waits for its result. The process does not wait for it."""
+    future = Future[R]()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:  # noqa: BLE001 - whoever asks for the result gets it
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future.result
 
 
 class Lazy(Generic[T]):

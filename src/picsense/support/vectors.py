@@ -8,8 +8,12 @@ what keeps an exact search of a million pictures quick.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from picsense.support.columns import Stacked
+
 Floats = NDArray[np.floating]
 Packed = NDArray[np.int16]
+Rows = Packed | Stacked
+"""Packed vectors, of which `rows[places]` gives some."""
 
 _SCALE = 32767
 _BLOCK = 1024  # Rows widened at once: they stay in the processor's cache.
@@ -29,8 +33,10 @@ def unpack(packed: Packed) -> Floats:
     return packed.astype(np.float32) / _SCALE
 
 
-def cosines(packed: Packed, queries: Floats) -> Floats:
+def cosines(packed: Rows, queries: Floats) -> Floats:
     """One row for each query, one column for each packed vector."""
+    if isinstance(packed, Stacked):
+        return np.hstack([cosines(part, queries) for part in packed.parts])
     result = np.empty((len(queries), len(packed)), np.float32)
     scaled = (queries / _SCALE).astype(np.float32).T
     for start in range(0, len(packed), _BLOCK):

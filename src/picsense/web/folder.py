@@ -38,7 +38,7 @@ class ServedLibrary(Library):
             self.files = self.indexes[0]
         self.watched = [each for each in self.indexes if isinstance(each, WatchedIndex)]
 
-    def _open(self, folder: StrPath, exclude: Patterns, stored: bool) -> WatchedIndex:
+    def _open(self, folder: StrPath, exclude: Patterns, stored: bool, scan: bool) -> WatchedIndex:
         return WatchedIndex(Folder(folder, exclude, outside=False), stored)
 
 

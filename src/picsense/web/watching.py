@@ -33,7 +33,6 @@ class WatchedIndex(Index):
         self._digest: int | None = None
         """Of what the last update found."""
         self._began, self._scan_seconds = time.monotonic(), 0.0
-        self._counted = (0, 0)
         self._changed = threading.Event()
         self._recent: tuple[Embedder, Contents, float] | None = None
         self._answering = threading.Lock()
@@ -41,12 +40,7 @@ class WatchedIndex(Index):
     @property
     def pictures(self) -> int:
         """How many are indexed so far."""
-        changes, count = self._counted
-        if changes != self._changes:
-            changes = self._changes
-            count = sum(file.digest is not None for file in list((self.files or {}).values()))
-            self._counted = changes, count
-        return count
+        return sum(part.pictures for part in self.parts or ())
 
     @property
     def indexing(self) -> bool:
@@ -74,6 +68,9 @@ class WatchedIndex(Index):
             self._changed.wait(rest)
         watcher.join()
 
+    def look_ahead(self) -> None:
+        """It is always ahead."""
+
     def contents(self, embedder: Embedder) -> Contents:
         self.folder.reopen()
         self.wait_for_a_start()
@@ -92,7 +89,7 @@ class WatchedIndex(Index):
     def wait_for_a_start(self) -> None:
         """For the end of a short update, or else for the first pictures of a long one."""
         deadline = time.monotonic() + LONGEST_WAIT
-        while self.files is None or self.indexing:
+        while self.parts is None or self.indexing:
             if self.pictures and time.monotonic() > self._began + self._patience:
                 return
             if self.problem or time.monotonic() > deadline:
@@ -112,10 +109,7 @@ class WatchedIndex(Index):
             return str(error) or "There is not enough memory to index the folder."
         if self.progress == (0, 0):
             self._scan_seconds = time.monotonic() - began
-        files = (self.files or {}).items()
-        self._digest = sum(
-            hash((path, file.digest, file.reason)) for path, file in files if any(file[1:3])
-        )
+        self._digest = hash(tuple(part.listed and part.listed[1].name for part in self.parts or ()))
         return None
 
     def _watch(self, stop: threading.Event) -> None:

@@ -25,7 +25,16 @@ from picsense.methods.sense.weights import Logistic, weights_of
 from picsense.ranker import USER_SENSE
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map
-from picsense.support.vectors import Floats, Packed, cosines, logsumexp, sigmoid, softmax, unpack
+from picsense.support.vectors import (
+    Floats,
+    Packed,
+    Rows,
+    cosines,
+    logsumexp,
+    sigmoid,
+    softmax,
+    unpack,
+)
 
 Places = NDArray[np.intp]
 
@@ -91,19 +100,19 @@ def calibration(tools: Tools) -> Logistic:
     )
 
 
-def mostly_fit(question: Question, vectors: Packed, places: Sequence[int], tools: Tools) -> bool:
+def mostly_fit(question: Question, vectors: Rows, places: Sequence[int], tools: Tools) -> bool:
     judge = Judge(question, tools, _SENSES)
     sample = np.array(places[:: max(len(places) // _SAMPLE, 1)])
     odds = logsumexp(_log_odds(judge, vectors, sample, tools) + judge.prior[:, None])
     return bool(_passes(odds, _fits).mean() >= 0.5)
 
 
-def classes(asked: Sequence[tuple[Question, Places]], vectors: Packed, tools: Tools) -> list[Class]:
+def classes(asked: Sequence[tuple[Question, Places]], vectors: Rows, tools: Tools) -> list[Class]:
     made = thread_map(lambda each: _class(*each, vectors, tools), asked, cores())
     return list(progress.track(made, "Reading the classes", len(asked)))
 
 
-def suspects(every: Sequence[Class], vectors: Packed, tools: Tools) -> list[Suspect]:
+def suspects(every: Sequence[Class], vectors: Rows, tools: Tools) -> list[Suspect]:
     """The pictures whose `match` is too low, the most suspect first."""
     other_class, by_class = _other_classes(every, vectors, tools)
     shows_class, found = _passes(by_class, _fits), []
@@ -130,7 +139,7 @@ def _names_part(odds: Floats) -> float:
     return _NAMES_SHARE * median.item() if _passes(median, _may_fit).item() else 0
 
 
-def _class(question: Question, places: Places, vectors: Packed, tools: Tools) -> Class:
+def _class(question: Question, places: Places, vectors: Rows, tools: Tools) -> Class:
     judge = Judge(question, tools, _SENSES)
     # An id settles the sense, and the word's others are still what a stray may show.
     judges = (
@@ -178,7 +187,7 @@ def _is_homonym(other: Sense | None, own: Sense | None, lexicon: Lexicon) -> boo
     )
 
 
-def _other_classes(every: Sequence[Class], vectors: Packed, tools: Tools) -> tuple[Places, Floats]:
+def _other_classes(every: Sequence[Class], vectors: Rows, tools: Tools) -> tuple[Places, Floats]:
     """By place: the class that looks likelier than its own, if any, and its log odds for that.
 
     Only that one is judged in full, so no picture meets the rivals more than twice.
@@ -229,7 +238,7 @@ def _everyday_thing(vector: Packed, filed: Class, tools: Tools) -> Named | None:
     return Named(next(iter(local.local_lemmas), rivals.names[place]), local) if local else None
 
 
-def _log_odds(judge: Judge, vectors: Packed, places: Places, tools: Tools) -> Floats:
+def _log_odds(judge: Judge, vectors: Rows, places: Places, tools: Tools) -> Floats:
     """Readings × places, each as if the user had named that sense."""
     curve, certain = calibration(tools), np.zeros_like(judge.prior)
     terms = (judge.search.terms(unpack(vectors[block])) for block in _blocks(places))

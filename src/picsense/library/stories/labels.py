@@ -60,7 +60,7 @@ def _index(number: int, folder: Contents) -> dict[str, list[Label]]:
     held = _INDEXES.setdefault(names, {})
     if number not in held:
         index, seen, spelt = defaultdict(list), Counter[Name](), cache(spelling)
-        for place in range(len(folder.relative_paths)):
+        for place in names.examples(_OF_ONE_NAME):
             # A set's names in other languages are a machine's translations.
             for name in names.of(place)[: 1 if place in names.listed else None]:
                 seen[name] += 1

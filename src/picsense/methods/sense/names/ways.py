@@ -95,7 +95,7 @@ class Finder:
             shortest = found[np.lexsort((-scores[found], names.lengths(found)))[:half]]
             found = np.union1d(shortest, found[_best(scores[found], half)])
         nearest = self._likeness.nearest(names, _NEAREST) if names.listed else found
-        places = np.unique(np.concatenate([found, _best(scores, _LIKELIEST), nearest])).tolist()
+        places = sorted(set(np.concatenate([found, _best(scores, _LIKELIEST), nearest]).tolist()))
         return [
             _Read(place, name, self._wording.is_tied(name))
             for place in places
