@@ -8,7 +8,7 @@ from helpers import DEMO, cli, cli_error, cli_json, command, running, wait_until
 
 import picsense
 from picsense import pages
-from picsense.cli import _app
+from picsense.cli import app
 from picsense.store import cache
 
 QUESTION = ("rank", "bat", "baseball bat", *DEMO)
@@ -121,7 +121,7 @@ def test_a_folder_that_goes_before_the_output_is_made(folder, tmp_path, monkeypa
     arguments = sorting if output == "sheet.html" else ["illustrate", words, folder, "-o", path]
     monkeypatch.setattr(pages, "reduced_pictures", renamed_first)
     with pytest.raises(picsense.PicsenseError, match="renamed"):
-        _app(arguments[:1])(list(map(str, arguments)))
+        app()(list(map(str, arguments)))
     assert path.read_text() == "earlier"
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 import picsense
 from picsense import PicsenseError
-from picsense.cli import _app
+from picsense.cli import app
 from picsense.methods import lang_spec
 from picsense.models import encoders
 
@@ -184,7 +184,7 @@ RELEASED_OPTIONS = {
 @pytest.mark.parametrize("name", RELEASED_OPTIONS)
 def test_the_released_commands_keep_their_options(name, capsys):
     with pytest.raises(SystemExit):
-        _app([name])([name, "--help"])
+        app()([name, "--help"])
     offered = {
         line.partition("--")[2].split(" ")[0] for line in capsys.readouterr().out.split("\n")
     }

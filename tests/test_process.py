@@ -30,7 +30,7 @@ def allocate_natively():
 def have_a_bug():
     raise RuntimeError("a bug")
 
-sys.addaudithook(lambda event, given: event == "import" and given[0] == "typer" and {}())
+sys.addaudithook(lambda event, given: event == "import" and given[0] == "click" and {}())
 from picsense.__main__ import main
 main()
 """

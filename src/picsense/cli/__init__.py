@@ -6,9 +6,8 @@ import io
 import logging
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from picsense import __version__
 from picsense.cli import (
@@ -23,49 +22,30 @@ from picsense.cli import (
     storytelling,
 )
 from picsense.cli.options import complete
+from picsense.cli.parsing import Group
 from picsense.cli.show import WarningHandler, printable
 from picsense.errors import PicsenseError
 
-_PANELS = {
+_SECTIONS = {
     "Pictures for a word": [ranking],
     "Folders": [folders, sorting, auditing, illustrating, storytelling, serving],
     "SemEval-2023 Task 1 files": [benchmarking],
     "This machine": [machine],
 }
+_ABOUT = """Find the picture that shows what a word means in its context.
+
+Try: picsense demo, or: picsense rank bat "baseball bat" photos/
+"""
 
 
-def _app(invoked: list[str]) -> typer.Typer:
-    app = typer.Typer(
-        callback=_root,
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode="rich" if sys.stdout.isatty() else None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for panel, modules in _PANELS.items():
-        for command in (command for module in modules for command in module.COMMANDS):
-            # The others are only listed, so their options need not be worked out.
-            run = complete(command) if command.__name__ in invoked else lambda: None
-            app.command(command.__name__, help=command.__doc__, rich_help_panel=panel)(run)
-    return app
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"picsense {__version__}")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
-    ] = False,
-) -> None:
-    """Find the picture that shows what a word means in its context.
-
-    Try: picsense demo, or: picsense rank bat "baseball bat" photos/
-    """
+def app() -> click.Group:
+    sections = {
+        heading: [command for module in modules for command in module.COMMANDS]
+        for heading, modules in _SECTIONS.items()
+    }
+    settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    group = Group(sections, complete, help=_ABOUT, context_settings=settings)
+    return click.version_option(__version__, message="picsense %(version)s")(group)
 
 
 def main() -> None:
@@ -86,8 +66,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        words = [word for word in sys.argv[1:] if not word.startswith("-")]
-        _app(words[:1])(prog_name="picsense")
+        app()(prog_name="picsense")
     except (PicsenseError, OSError) as error:
         if isinstance(error, OSError) and error.errno == errno.ENOMEM:
             raise MemoryError(error.strerror) from error

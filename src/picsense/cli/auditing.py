@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 from picsense.cli import show
-from picsense.cli.options import SENSES, Exclude, Json, Lang, check_output, with_ranker
+from picsense.cli.options import SENSES, Exclude, Json, Lang, NoScan, check_output, with_ranker
+from picsense.cli.parsing import Argument, Option
 from picsense.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,6 +22,7 @@ def audit(
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write the strays as a table.")] = None,
     lang: Lang = "en",
     exclude: Exclude = None,
+    no_scan: NoScan = False,
     json: Json = False,
 ) -> None:
     """List the pictures that don't show what their folder is named for."""
@@ -33,7 +33,9 @@ def audit(
         check_output(output, *ranker.files)
     if html and csv and html.resolve() == csv.resolve():
         raise InputError("--html and --csv name the same file. Choose another name for one.")
-    found = library.audit(library.Library(root, ranker, exclude=exclude or ()), lang=lang)
+    found = library.audit(
+        library.Library(root, ranker, exclude=exclude or (), scan=not no_scan), lang=lang
+    )
     show.skipped(found.skipped)
     if html:
         write_file(html, found.to_html())

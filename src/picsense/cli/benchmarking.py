@@ -5,10 +5,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 from picsense.cli import show
 from picsense.cli.options import ENCODER, Json, Lang, check_output, with_ranker
+from picsense.cli.parsing import Argument, Option
 
 if TYPE_CHECKING:
     from picsense.ranker import Ranker

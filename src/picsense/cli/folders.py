@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from click import IntRange
 
 from picsense.cli import show
 from picsense.cli.options import (
@@ -14,12 +14,14 @@ from picsense.cli.options import (
     Json,
     Lang,
     Means,
+    NoScan,
     Phrase,
     SenseId,
     Translation,
     Word,
     with_ranker,
 )
+from picsense.cli.parsing import Argument, Option
 from picsense.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,7 +33,6 @@ Folders = Annotated[
     Argument(
         metavar="[FOLDER]...",
         help="Folders of pictures, in order of preference. With none, the built-in symbols.",
-        show_default=False,
     ),
 ]
 Symbols = Annotated[
@@ -70,13 +71,16 @@ def search(
     word: Word,
     phrase: Phrase,
     folders: Folders = None,
-    top: Annotated[int, Option(min=1, help="How many pictures to list.")] = 10,
+    top: Annotated[
+        int, Option(type=IntRange(1), metavar="N", help="How many pictures to list.")
+    ] = 10,
     lang: Lang = "en",
     sense: SenseId = None,
     means: Means = None,
     translation: Translation = None,
     symbols: Symbols = False,
     no_names: NoNames = False,
+    no_scan: NoScan = False,
     exclude: Exclude = None,
     explain: Explain = False,
     json: Json = False,
@@ -86,7 +90,14 @@ def search(
 
     if not folders and os.sep in phrase and os.path.isdir(phrase):  # noqa: PTH112
         raise InputError(f'{phrase} is a folder. Give a phrase before it, or "" for none.')
-    library = Library(folders, ranker, exclude=exclude or (), symbols=symbols, names=not no_names)
+    library = Library(
+        folders,
+        ranker,
+        exclude=exclude or (),
+        symbols=symbols,
+        names=not no_names,
+        scan=not no_scan,
+    )
     result = library.search(
         word, phrase, top=top, lang=lang, sense=sense, means=means, translation=translation
     )

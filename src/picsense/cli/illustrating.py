@@ -6,12 +6,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 import picsense
 from picsense.cli import show
 from picsense.cli.folders import Folders, NoNames, Symbols
-from picsense.cli.options import Exclude, Json, check_output, with_ranker
+from picsense.cli.options import Exclude, Json, NoScan, check_output, with_ranker
+from picsense.cli.parsing import EXISTING_FILE, Argument, Option
 
 if TYPE_CHECKING:
     from picsense.library.cards import Card
@@ -51,31 +50,28 @@ def illustrate(
         Path | None,
         Option(
             metavar="CSV",
-            exists=True,
-            dir_okay=False,
+            type=EXISTING_FILE,
             help="This list's table, as you corrected it. By default the output, if it is one.",
         ),
     ] = None,
     title: Annotated[
-        str | None, Option(help="By default the output's name.", rich_help_panel=_DESIGN)
+        str | None, Option(help="By default the output's name.", section=_DESIGN)
     ] = None,
     front: Annotated[
         str,
         Option(
             metavar="word|picture|both",
             help="What a deck's cards ask with.",
-            rich_help_panel=_DESIGN,
+            section=_DESIGN,
         ),
     ] = "word",
     tags: Annotated[
         list[str] | None,
-        Option(
-            "--tags", "--tag", metavar="A,B", help="For a deck's notes.", rich_help_panel=_DESIGN
-        ),
+        Option("--tags", "--tag", metavar="A,B", help="For a deck's notes.", section=_DESIGN),
     ] = None,
     grid: Annotated[
         str | None,
-        Option(metavar="ROWSxCOLUMNS", help="A board's size, as in 4x6.", rich_help_panel=_DESIGN),
+        Option(metavar="ROWSxCOLUMNS", help="A board's size, as in 4x6.", section=_DESIGN),
     ] = None,
     colours: Annotated[
         bool,
@@ -83,11 +79,12 @@ def illustrate(
             "--colours",
             "--colors",
             help="Colour a board's cells by part of speech.",
-            rich_help_panel=_DESIGN,
+            section=_DESIGN,
         ),
     ] = False,
     symbols: Symbols = False,
     no_names: NoNames = False,
+    no_scan: NoScan = False,
     exclude: Exclude = None,
     json: Json = False,
 ) -> None:
@@ -99,13 +96,18 @@ def illustrate(
     design = export.Design(title or output.stem, front, tags or (), grid, colours)
     check_output(output, vocabulary, *ranker.files)
     opened = library.Library(
-        folders, ranker, exclude=exclude or (), symbols=symbols, names=not no_names
+        folders,
+        ranker,
+        exclude=exclude or (),
+        symbols=symbols,
+        names=not no_names,
+        scan=not no_scan,
     )
     corrections = corrections or (output if chosen.would_lose else None)
     cards = library.illustrate(
         vocabulary, opened, lang=lang, columns=columns, corrections=corrections
     )
-    skipped = opened.collection(opened.ranker.tools(cards[0].lang)).skipped
+    skipped = opened.skipped(cards[0].lang)
     export.save(cards, output, **vars(design))
     show.skipped(skipped)
     if json:

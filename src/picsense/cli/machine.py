@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 from picsense.cli import show
 from picsense.cli.options import Json, Lang, with_ranker
+from picsense.cli.parsing import Argument, Option
 
 if TYPE_CHECKING:
     from picsense.ranker import Ranker

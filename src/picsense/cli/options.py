@@ -7,8 +7,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
+from picsense.cli.parsing import Argument, Option
 from picsense.errors import InputError
 
 Word = Annotated[str, Argument(help="The ambiguous word, such as bat.", metavar="WORD")]
@@ -24,6 +23,9 @@ Explain = Annotated[bool, Option("--explain", help="Show the senses weighed, and
 Exclude = Annotated[
     list[str] | None,
     Option(metavar="PATTERN", help="Leave out what matches, as in .gitignore. May be repeated."),
+]
+NoScan = Annotated[
+    bool, Option("--no-scan", help="Take an indexed folder as it was, and look for no changes.")
 ]
 Translation = Annotated[
     str | None, Option(metavar="TEXT", help="The word in another language, to settle its sense.")
@@ -89,7 +91,7 @@ def _ranker_parameters() -> Iterator[inspect.Parameter]:
             f"--no-{flag}" if declared.default is True else f"--{flag}",
             help=f"{about} By default {declared.default:g}." if kind in (int, float) else about,
             envvar=declared.metadata["variable"],
-            rich_help_panel="The methods' own options" if owners else "Models",
+            section="The methods' own options" if owners else "Models",
         )
         if kind is bool:
             yield parameter(name, bool, False, option)

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
-
 from picsense.cli import show
 from picsense.cli.options import (
     SENSES,
@@ -18,6 +16,7 @@ from picsense.cli.options import (
     Word,
     with_ranker,
 )
+from picsense.cli.parsing import Argument
 
 if TYPE_CHECKING:
     from picsense.ranker import Ranker

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from click import IntRange
 
 from picsense.cli.folders import Folders, NoNames, Symbols
 from picsense.cli.options import Exclude, with_ranker
+from picsense.cli.parsing import Option
 
 if TYPE_CHECKING:
     from picsense.ranker import Ranker
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 def serve(
     ranker: "Ranker",
     folders: Folders = None,
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    port: Annotated[
+        int, Option(type=IntRange(0, 65535), metavar="N", help="0 takes any free port.")
+    ] = 8000,
     host: Annotated[
         str, Option(help="Any other than this machine's own needs a token.")
     ] = "127.0.0.1",

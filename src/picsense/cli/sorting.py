@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
 from picsense.cli import show
 from picsense.cli.options import (
     SENSES,
@@ -12,10 +10,12 @@ from picsense.cli.options import (
     Folder,
     Json,
     Lang,
+    NoScan,
     Word,
     check_output,
     with_ranker,
 )
+from picsense.cli.parsing import Option
 
 if TYPE_CHECKING:
     from picsense.ranker import Ranker
@@ -32,6 +32,7 @@ def sort(
     ] = None,
     lang: Lang = "en",
     exclude: Exclude = None,
+    no_scan: NoScan = False,
     json: Json = False,
 ) -> None:
     """Group FOLDER's pictures by the senses of WORD."""
@@ -43,7 +44,9 @@ def sort(
         check_output(html, *ranker.files)
     if copy_to:
         export.check_copy_target(copy_to, folder)
-    sorting = library.sort(word, library.Library(folder, ranker, exclude=exclude or ()), lang=lang)
+    sorting = library.sort(
+        word, library.Library(folder, ranker, exclude=exclude or (), scan=not no_scan), lang=lang
+    )
     show.skipped(sorting.skipped)
     if html:
         write_file(html, export.contact_sheet(sorting))

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 from picsense.cli import show
 from picsense.cli.folders import Folders, NoNames, Symbols
-from picsense.cli.options import SENSES, Exclude, Json, check_output, with_ranker
+from picsense.cli.options import SENSES, Exclude, Json, NoScan, check_output, with_ranker
+from picsense.cli.parsing import EXISTING_FILE, Argument, Option
 
 if TYPE_CHECKING:
     from picsense.ranker import Ranker
@@ -33,14 +32,14 @@ def story(
         Path | None,
         Option(
             metavar="CSV",
-            exists=True,
-            dir_okay=False,
+            type=EXISTING_FILE,
             help="This story's table, as you corrected it. By default the output, if it is one.",
         ),
     ] = None,
     title: Annotated[str, Option(help="A heading for the page.", show_default=False)] = "",
     symbols: Symbols = False,
     no_names: NoNames = False,
+    no_scan: NoScan = False,
     exclude: Exclude = None,
     json: Json = False,
 ) -> None:
@@ -49,10 +48,17 @@ def story(
 
     is_table = stories.suffix_of(output) == ".csv"
     check_output(output, text, *ranker.files)
-    opened = Library(folders, ranker, exclude=exclude or (), symbols=symbols, names=not no_names)
+    opened = Library(
+        folders,
+        ranker,
+        exclude=exclude or (),
+        symbols=symbols,
+        names=not no_names,
+        scan=not no_scan,
+    )
     corrections = corrections or (output if is_table else None)
     told = stories.story(text, opened, lang=lang, corrections=corrections)
-    skipped = opened.collection(opened.ranker.tools(told.lang)).skipped
+    skipped = opened.skipped(told.lang)
     stories.save(told, output, title=title)
     show.skipped(skipped)
     if json:
