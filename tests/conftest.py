@@ -92,6 +92,15 @@ def ranker(built):
     return picsense.Ranker(device="cpu")
 
 
+@pytest.fixture(scope="module")
+def browser():
+    import browsers
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield browsers.chromium(playwright)
+
+
 @pytest.fixture
 def fresh_cache(built, tmp_path, monkeypatch):
     """A cache of the test's own, with only the real models and wordnets in it."""

@@ -6,7 +6,6 @@ import re
 import shutil
 import zipfile
 
-import browsers
 import openpyxl
 import pillow_heif
 import pytest
@@ -26,7 +25,7 @@ from pages import (
     visiting,
 )
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.real
 PHONE = {"width": 360, "height": 700}
@@ -36,12 +35,6 @@ PHONE = {"width": 360, "height": 700}
 def address(built):
     with serving(WOODEN_BAT.parent, "--no-names") as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield browsers.chromium(playwright)
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ import shutil
 import zipfile
 from pathlib import Path
 
-import browsers
 import httpx
 import pytest
 from colours import NAMES, OPTIONS, paint
@@ -28,7 +27,7 @@ from pages import (
     visiting,
 )
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.real
 
@@ -47,12 +46,6 @@ def home(built, tmp_path_factory):
 def address(home):
     with serving(home / "photos", *OPTIONS, "--no-names") as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield browsers.chromium(playwright)
 
 
 @pytest.fixture
