@@ -304,7 +304,7 @@ def main(data: Path, model: str = "default") -> None:
     origin |= {"data": "ImageNet photos and Mulberry symbols", "questions": len(cases)}
     origin["languages"] = sorted({case.asked.get("lang", "en") for case in cases})
     fitted = replace(fitting.fit(made, start, FIXED), origin=origin)
-    weights.shipped_file(record["model"]).write_text(fitted.to_json())
+    weights.ship(fitted)
     print(Counter(case.kind for case in cases), fitted, sep="\n")
 
 

@@ -1,4 +1,4 @@
-"""Makes the sense model: the three .npz files of src/picsense/methods/sense/context.
+"""Makes the sense model: the arrays in src/picsense/methods/sense/context/trained.
 
     python tools/train_senses CORPORA DATA WORK [--only table head mixer]
 
@@ -62,9 +62,10 @@ def main() -> None:
 
 
 def save(part: str, made: object) -> None:
-    arrays = {field.name: np.asarray(getattr(made, field.name)) for field in fields(made)}
-    halved = {k: v.astype(np.float16) if v.dtype.kind == "f" else v for k, v in arrays.items()}
-    np.savez(model.FOLDER / f"{part}.npz", **halved)
+    for field in fields(made):
+        array = np.array(getattr(made, field.name))
+        halved = array.astype(np.float16) if array.dtype.kind == "f" else array
+        np.save(model.FOLDER / f"{part}.{field.name}.npy", halved)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+from more_itertools import consume
 
 from picsense.language.text import normalise
 from picsense.lexicon import Lexicon, Sense, Usage, description, read_usage, translated
@@ -11,6 +12,7 @@ from picsense.methods.protocol import Question, Tools
 from picsense.methods.sense import model
 from picsense.methods.sense.context import weigh
 from picsense.methods.sense.context.prior import THINGS
+from picsense.support.parallel import thread_map
 from picsense.support.vectors import Floats
 
 # Each sense costs a pass of the text tower, so those far less likely than the first are left out.
@@ -49,6 +51,8 @@ class Readings:
         cls, question: Question, tools: Tools, w: model.Numbers, most: int = MAX_SENSES
     ) -> "Readings":
         word, lexicon = question.word, tools.lexicon
+        # The word is wanted in any case, so its encoder can load while the senses are weighed.
+        ahead = thread_map(tools.embed_texts, [[word]], 1)
         chances, meant = _likely_senses(question, tools)
         cues = {
             sense: {"context": chance, "thing": sense.category in THINGS}
@@ -84,6 +88,7 @@ class Readings:
                 "unlisted in context": phrase == word != question.phrase,
             }
             each.append(Reading(None, phrase, unlisted))
+        consume(ahead)
         return cls(word, phrase, each).compared(tools)
 
     def compared(self, tools: Tools) -> "Readings":

@@ -51,12 +51,14 @@ class Rivals:
         return {"names": self.names, "kinds": self.kinds, **encoded}
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Rivals":
+    def from_json(cls, fields: dict[str, Any], steps: bytes | None = None) -> "Rivals":
+        """`steps` are given where they are kept apart from the rest."""
+
         def array(name: str, kind: str) -> Floats:
             return np.frombuffer(base64.b64decode(fields[name]), kind)
 
-        vectors = array("steps", "i1").reshape(len(fields["names"]), -1).astype(np.float32)
-        vectors *= array("step", "<f4")
+        codes = np.frombuffer(steps, "i1") if steps else array("steps", "i1")
+        vectors = codes.reshape(len(fields["names"]), -1) * array("step", "<f4")
         vectors += array("mean", "<f4")
         return cls(fields["names"], fields["kinds"], vectors)
 

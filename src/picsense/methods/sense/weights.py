@@ -1,5 +1,6 @@
 """The method's fitted numbers and an encoder's rivals, and the file that holds them."""
 
+import base64
 import json
 import math
 import os
@@ -66,21 +67,25 @@ class Weights:
             "origin": self.origin,
             "rivals": self.rivals and self.rivals.to_json(),
         }
-        lines = (f" {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
-        return "{\n" + ",\n".join(lines) + "\n}\n"
+        return _a_line_each(fields)
 
     @classmethod
-    def from_json(cls, content: str | bytes) -> "Weights":
+    def from_json(cls, content: str | bytes, steps: bytes | None = None) -> "Weights":
         fields = json.loads(content)
         if fields["format"] == 1:
             fields = _from_format_1(fields)
         if fields["format"] != FORMAT:
             raise ValueError(f"format {fields['format']}")
         numbers = {name: float(fields["numbers"][name]) for name in START}
-        match, rivals = Logistic(**fields["match"]), Rivals.from_json(fields["rivals"])
+        match, rivals = Logistic(**fields["match"]), Rivals.from_json(fields["rivals"], steps)
         if not math.isfinite(sum([*numbers.values(), *astuple(match), rivals.vectors.sum()])):
             raise ValueError("not finite")
         return cls(numbers, match, dict(fields["origin"]), rivals)
+
+
+def _a_line_each(fields: dict[str, Any]) -> str:
+    lines = (f" {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
@@ -114,12 +119,22 @@ def weights_of(tools: Tools[Options]) -> Weights:
 
 
 def shipped(encoder: str) -> Weights:
-    file = shipped_file(encoder)
-    return Weights.from_json(file.read_bytes()) if os.path.isfile(file) else Weights()  # noqa: PTH113
+    files = _shipped_files(encoder)
+    is_fitted = os.path.isfile(files[0])  # noqa: PTH113 - unlike Path.is_file, it never raises
+    return Weights.from_json(*map(Path.read_bytes, files)) if is_fitted else Weights()
 
 
-def shipped_file(encoder: str) -> Path:
-    return Path(__file__).parent / "fitted" / f"{encoder.replace('/', '--')}.json"
+def ship(weights: Weights) -> None:
+    """The rivals' vectors get a file of their own, which every run reads faster than JSON."""
+    fields = json.loads(weights.to_json())
+    file, steps = _shipped_files(weights.origin["model"])
+    steps.write_bytes(base64.b64decode(fields["rivals"].pop("steps")))
+    file.write_text(_a_line_each(fields))
+
+
+def _shipped_files(encoder: str) -> list[Path]:
+    stem = Path(__file__).parent / "fitted" / encoder.replace("/", "--")
+    return [Path(f"{stem}.json"), Path(f"{stem}.rivals")]
 
 
 def _read(path: StrPath, encoder: str) -> Weights:

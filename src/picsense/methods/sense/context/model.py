@@ -13,7 +13,7 @@ from picsense.methods.sense.context.head import Head
 from picsense.methods.sense.context.table import Table
 from picsense.support.vectors import Floats, logsumexp
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).with_name("trained")
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ def shipped() -> Model:
 
 
 def arrays(part: str) -> dict[str, Any]:
-    """Half precision is for the file: NumPy is slow in it."""
-    with np.load(FOLDER / f"{part}.npz") as file:
-        return {
-            name: array.astype(np.float32) if array.dtype == np.float16 else array
-            for name, array in file.items()
-        }
+    """Mapped, as a question reads few rows. Half precision is for the file: NumPy is slow in it."""
+    files = {path.suffixes[0][1:]: np.load(path, "r") for path in FOLDER.glob(f"{part}.*.npy")}
+    return {
+        name: np.asarray(array, np.float32 if array.dtype == np.float16 else None)
+        for name, array in files.items()
+    }
