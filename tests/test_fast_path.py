@@ -45,6 +45,16 @@ def assert_close(fast, exact):
     assert 0.995 <= cosines.mean() < 1 - 1e-6  # Not the same vectors twice, either.
 
 
+@pytest.mark.data
+def test_merged_vectors_are_near_the_plain_ones(both, ranker):
+    merged = ranker.tools().embedder
+    assert merged.encoder.precision == "int8-merged"
+    photos = gather(sorted((DATA / "objects" / "photos").iterdir())[::50])
+    cosines = (vectors(merged, photos) * vectors(both[0], photos)).sum(axis=1)
+    assert cosines.mean() == pytest.approx(table.DEFAULT.merged_cosine, abs=0.015)
+    assert (merged.texts([*TEXTS, ""]) * both[0].texts([*TEXTS, ""])).sum(axis=1).mean() > 0.985
+
+
 def test_drawings_and_texts(both):
     assert_close(*(vectors(embedder, gather(DEMO)) for embedder in both))
     assert_close(*(embedder.texts(TEXTS) for embedder in both))

@@ -43,9 +43,13 @@ def row(request, tmp_path_factory):
             tokens=24,
             logit_scale=100,
             ranges=folder / "ranges.npz",
+            merged=(2, 1),
+            merged_cosine=0.99,
+            float_mlps=int(request.param is GemmaTokenizer),
         )
         patch.setattr(table, "ROWS", (*table.ROWS, added))
-        assert min(calibrate(added, IMAGES, TEXTS)) > 0.999
+        cosines = calibrate(added, IMAGES, TEXTS)
+        assert min(cosines["int8"]) > 0.999 and min(cosines["int8-merged"]) > 0.98
         yield added
 
 
@@ -68,8 +72,8 @@ def test_a_row_gives_the_vectors_of_transformers(row):
 def test_calibration_notices_a_wrong_row(row, tmp_path):
     with pytest.raises(SystemExit, match=r"should be 100\.000"):
         calibrate(replace(row, logit_scale=10), IMAGES, TEXTS)
-    wrong = replace(row, label="wrong", heads=2, ranges=tmp_path / "ranges.npz")
-    assert max(calibrate(wrong, IMAGES, TEXTS)) < 0.99
+    wrong = replace(row, label="wrong", heads=4, ranges=tmp_path / "ranges.npz")
+    assert max(calibrate(wrong, IMAGES, TEXTS)["int8"]) < 0.99
 
 
 def test_download_builds_the_graphs_to_copy_even_where_a_gpu_would_run(row, tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 from helpers import ANIMAL, name_of
+from PIL import Image
 
 import picsense
 from picsense.pictures.reading import Picture
@@ -47,6 +48,7 @@ def test_nothing_is_embedded_again_and_no_jpeg_is_even_read_whole(caplog):
     with patch.object(Picture, "read", autospec=True, side_effect=Picture.read) as read:
         report = picsense.index("photos")
     assert (report.pictures, report.embedded, caplog.messages) == (5, 0, [])
+    assert report.precision == "int8"
     assert sorted(Path(call.args[0].name).name for call in read.mock_calls) == [
         "black-icon.png",
         "broken.jpg",
@@ -63,16 +65,30 @@ def test_only_what_now_decodes_differently_is_embedded():
     assert [name_of(each) for each in report.skipped] == ["broken.jpg"]
     with patch.object(Picture, "read", side_effect=AssertionError):
         assert picsense.index("photos").pictures == 8
-    _, afresh = picsense.Library("photos", picsense.Ranker(cache=False)).vectors()
+    _, afresh = picsense.Library("photos", picsense.Ranker(cache=False, precision="int8")).vectors()
     # Not equal to the last bit: processors round 8-bit products differently.
     assert np.einsum("ij,ij->i", library.vectors()[1], afresh).min() > 0.99
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_beside_a_new_folder_neither_is_embedded_again(folder, order):
+    Image.new("RGB", (9, 9), "red").save(folder / "red.png")
+    assert [picsense.index(each).precision for each in ("photos", folder)] == [
+        "int8",
+        "int8-merged",
+    ]
+    both = picsense.Library(["photos", folder][::order])
+    with patch.object(Picture, "read", side_effect=AssertionError):
+        assert name_of(both.search("bat", "baseball bat").best).startswith("wooden")
+        assert both.index().embedded == 0
+    assert picsense.index("photos").precision == "int8"
 
 
 def test_rank_uses_the_stored_vectors_but_for_a_stale_one():
     pictures = [
         Picture(name, Path("photos", name)) for name in ("black-icon.png", "white-icon.png")
     ]
-    embedded = picsense.Ranker().tools().embedder.pictures(pictures)
+    embedded = picsense.Ranker(precision="int8").tools().embedder.pictures(pictures)
     assert [each.is_new for each in embedded] == [False, True]
 
 

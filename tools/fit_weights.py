@@ -2,6 +2,7 @@
 
     python tools/fit_weights.py ../shared/data [MODEL]
 
+A built-in encoder is fitted in plain 8 bits, and the weights serve all its precisions.
 The questions are written by rule from the labels of kinds/ and the names of Mulberry's symbols.
 Nothing that `make accuracy` reports is among them: no class of objects/, no symbol of a tile or a
 homonym, and no SemEval question.
@@ -29,6 +30,7 @@ from picsense.methods.sense.context.prior import THINGS
 from picsense.methods.sense.evidence import Search
 from picsense.methods.sense.readings import Readings
 from picsense.methods.sense.rivals import Rivals, kinds_among
+from picsense.models.onnx.table import find
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map
 from picsense.support.vectors import Floats
@@ -297,7 +299,8 @@ def table(path: Path) -> list[dict[str, str]]:
 
 
 def main(data: Path, model: str = "default") -> None:
-    ranker = Ranker(model=model, device="cpu", weights=weights.Weights())
+    precision = "int8" if model == "default" or find(model) else None
+    ranker = Ranker(model=model, device="cpu", precision=precision, weights=weights.Weights())
     start, cases, made = examples(data, ranker)
     record = ranker.record()
     origin = {name: record[name] for name in ("model", "precision", "text_model", "lexicon")}

@@ -19,12 +19,15 @@ from picsense.library.contents import Contents
 from picsense.library.indexing import Index
 from picsense.loading import Models
 from picsense.methods import Question
+from picsense.models.devices import EIGHT_BITS
+from picsense.models.embedding import Embedder
 from picsense.models.roles import Encoder
 from picsense.pictures.folders import Folder, Patterns
 from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker, default_ranker
 from picsense.results import Credit, Ranking, Skipped, nothing_readable
 from picsense.store.files import StrPath
+from picsense.support import blas
 from picsense.support.records import Record
 from picsense.support.vectors import Floats, unpack
 
@@ -87,15 +90,15 @@ class Library:
             from picsense.library.cluster import embed
 
             elsewhere = partial(embed, cluster, self.ranker.settings.paper)
-        embedder = self.ranker.tools().embedder
-        self._keep(embedder.encoder, self.own)
-        new = sum(i.update(embedder, elsewhere if i in self.own else None) for i in self.indexes)
-        folders = [index.contents(embedder) for index in self.indexes]
+        tools, new, folders = self.ranker.tools(), 0, []
+        for index in self.indexes:
+            embedder, is_own = self.embedder_of(index, tools), index in self.own
+            self._keep(embedder.encoder, [index] * is_own)
+            new += index.update(embedder, elsewhere if is_own else None)
+            folders.append(index.contents(embedder))
         pictures = sum(len(folder.relative_paths) for folder in folders)
         skipped = [each for folder in folders for each in folder.skipped]
-        return IndexReport(
-            pictures, new, skipped, embedder.encoder.name, embedder.encoder.precision
-        )
+        return IndexReport(pictures, new, skipped, tools.encoder.name, tools.encoder.precision)
 
     def skipped(self, lang: str | None = None) -> list[Skipped]:
         """The files that could not be read."""
@@ -128,6 +131,7 @@ class Library:
         question = ranker.question(word, phrase, lang, sense, means, translation, occurrence)
         return self.answer(question, top, ranker, offset)
 
+    @blas.on_one_thread()
     def answer(self, question: Question, top: int, ranker: Ranker, offset: int = 0) -> Ranking:
         """`search`, for a question that the ranker has already read."""
         tools = ranker.tools(question.lang)
@@ -175,12 +179,20 @@ class Library:
             raise nothing_readable(contents.skipped)
         return contents
 
+    def embedder_of(self, index: Index, tools: Models) -> Embedder:
+        """A model's 8-bit vectors can stand side by side, so each folder keeps the kind it has."""
+        model, precision = self._kept.get(index) or (None, None)
+        is_other_kind = {precision, tools.encoder.precision} == set(EIGHT_BITS)
+        if is_other_kind and model == tools.encoder.pinned and not self.ranker.settings.precision:
+            return self.ranker.using(model=model, precision=precision).tools().embedder
+        return tools.embedder
+
     def _load(self, indexes: list[Index], tools: Models) -> list[Contents]:
         # A model that came with a method or its paper must not become the folder's own.
         is_own = tools.settings.model == self.ranker.settings.filled({}).model
         if is_own and not tools.settings.paper:
             self._keep(tools.encoder, [index for index in self.own if not self._kept[index]])
-        return [index.contents(tools.embedder) for index in indexes]
+        return [index.contents(self.embedder_of(index, tools)) for index in indexes]
 
     def _open(self, folder: StrPath, exclude: Patterns, stored: bool, scan: bool) -> Index:
         return Index(Folder(folder, exclude), stored, scan)

@@ -7,7 +7,9 @@ from functools import cache
 
 from picsense.errors import InputError, UnavailableError, has_extra, require_extra, unknown
 
-PRECISIONS = ("int8", "float32", "float16")
+INT8, MERGED = "int8", "int8-merged"
+EIGHT_BITS = (MERGED, INT8)
+PRECISIONS = (*EIGHT_BITS, "float32", "float16")
 
 
 @cache
@@ -30,19 +32,20 @@ def device(asked: str) -> str:
     return asked
 
 
-def placement(asked_device: str, precision: str | None, has_int8: bool) -> tuple[str, str]:
-    """The device and the precision: half on a GPU, and on a CPU 8 bits where the model has that."""
+def placement(asked_device: str, precision: str | None, on_a_cpu: str) -> tuple[str, str]:
+    """The device and the precision: half on a GPU, and on a CPU the model's own default."""
     if precision not in (None, *PRECISIONS):
         raise unknown("precision", precision, PRECISIONS)
-    if precision == "int8":
-        if not has_int8 or asked_device not in ("auto", "cpu"):
+    if precision in EIGHT_BITS:
+        if on_a_cpu not in EIGHT_BITS or asked_device not in ("auto", "cpu"):
             raise InputError(
-                "int8 is only for the built-in encoders, on the CPU. Use --precision float16 or "
-                "float32; a folder that was indexed in int8 is then embedded again."
+                f"{precision} is only for the built-in encoders, on the CPU. Use --precision "
+                f"float16 or float32; a folder that was indexed in {precision} is then embedded "
+                "again."
             )
         return "cpu", precision
     where = device(asked_device)
-    return where, precision or ("float16" if where != "cpu" else "int8" if has_int8 else "float32")
+    return where, precision or (on_a_cpu if where == "cpu" else "float16")
 
 
 def _is_present(name: str) -> bool:

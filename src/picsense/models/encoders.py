@@ -12,9 +12,9 @@ DEFAULT = table.DEFAULT.source.name
 def load(model: str, device: str = "auto", precision: str | None = None) -> Encoder:
     """`model` is a hub name, `name@revision`, a folder, or two towers as `pictures+texts`."""
     row = table.find(model)
-    device, precision = devices.placement(device, precision, has_int8=row is not None)
-    if row and precision == "int8":
-        return Siglip(row)
+    device, precision = devices.placement(device, precision, row.precision if row else "float32")
+    if row and precision in devices.EIGHT_BITS:
+        return Siglip(row, precision)
     require_extra("torch", f"The model {model} in {precision}")
     from picsense.models.torch.pretrained import PretrainedEncoder
 
@@ -24,4 +24,4 @@ def load(model: str, device: str = "auto", precision: str | None = None) -> Enco
 def build(model: str) -> None:
     """Build its CPU graphs, if it has any, even beside a GPU: the cache is copied elsewhere."""
     if row := table.find(model):
-        Siglip(row)
+        Siglip(row, row.precision)

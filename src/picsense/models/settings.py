@@ -39,15 +39,17 @@ class Settings:
     model: str | Encoder = option(
         DEFAULT, "A CLIP or SigLIP model (a hub name or a folder), or your package.module:Class."
     )
-    device: str = option("auto", "cpu, cuda or mps. By default a GPU, if PyTorch has one.")
-    precision: str | None = option(None, "int8, float32 or float16. By default the fastest.")
+    device: str = option("auto", "cpu, cuda, cuda:N or mps. By default a GPU, if PyTorch has one.")
+    precision: str | None = option(
+        None, "int8-merged (the fastest on a CPU), int8, float32 or float16 (on a GPU)."
+    )
     cache: bool = option(True, "Neither read nor write stored embeddings.")
     lexicon: str | Lexicon = option(
         DEFAULT, "wn30, wn31, oewn, or babelnet (for non-commercial research only)."
     )
     glossary: Glossary | None = option(None, "A file of your own words and their meanings.")
     text_model: str | TextEncoder = option(DEFAULT, "Compares a context with a gloss.")
-    paper: bool = option(False, "Use the method's paper's models and lexicon, in float32.")
+    paper: bool = option(False, "Use the models and lexicon of the method's paper, in float32.")
     classifier: str | Classifier | None = option(DEFAULT, "A picture classifier, or none.")
     llm_url: str | None = option(
         None,

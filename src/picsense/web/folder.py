@@ -70,8 +70,11 @@ class ServedFolder:
             return
         finally:
             self._opened.set()
-        arguments = self.ranker.tools().embedder, stop
-        threads = [threading.Thread(target=i.follow, args=arguments) for i in self.library.watched]
+        library, tools = self.library, self.ranker.tools()
+        threads = [
+            threading.Thread(target=index.follow, args=[library.embedder_of(index, tools), stop])
+            for index in library.watched
+        ]
         for thread in threads:
             thread.start()
         for thread in threads:

@@ -13,7 +13,7 @@ from safetensors import safe_open
 
 from picsense.support.vectors import Floats
 
-_MICROSOFT_OPS = ("DynamicQuantizeMatMul", "FastGelu", "MultiHeadAttention")
+_MICROSOFT_OPS = ("DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "MultiHeadAttention")
 
 
 @dataclass(frozen=True)
@@ -61,14 +61,24 @@ class Graph:
         self._weights: list[onnx.TensorProto] = []
 
     def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        return self.op_giving(1, kind, *inputs, **attributes)[0]
+
+    def op_giving(
+        self, count: int, kind: str, *inputs: str | NDArray[Any], **attributes: Any
+    ) -> list[str]:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"{kind}_{len(self._nodes)}"
+        outputs = [f"{kind}_{len(self._nodes)}_{number}" for number in range(count)]
         domain = "com.microsoft" if kind in _MICROSOFT_OPS else ""
-        self._nodes.append(helper.make_node(kind, names, [output], domain=domain, **attributes))
-        return output
+        self._nodes.append(helper.make_node(kind, names, outputs, domain=domain, **attributes))
+        return outputs
 
     def linear(self, x: str, layer: Affine) -> str:
         return self.op("Add", self.op("MatMul", x, layer.weight.T), layer.bias)
+
+    def linear_of_few(self, x: str, layer: Affine) -> str:
+        """For a few rows. With the weights on the left, they are used as they lie in the file."""
+        columns = self.op("FusedMatMul", layer.weight, x, transB=1)
+        return self.op("Add", self.op("Transpose", columns, perm=[0, 2, 1]), layer.bias)
 
     def int8_linear(self, x: str, layer: Affine) -> str:
         """Weights with a scale for each output; the input is quantised by its range as it comes."""

@@ -24,7 +24,7 @@ MODEL = Pinned(
     },
 )
 _VECTORS_VERSION = 1  # In the fingerprint: raising it has every stored text embedded again.
-_GRAPH_VERSION = 2
+_GRAPH_VERSION = 3
 STATE_LAYERS = (3, 6, 9, 12)
 _LAYERS, _HEADS, _TOKENS = 12, 12, 128
 _START, _END, _UNKNOWN = 0, 2, 3
@@ -87,19 +87,21 @@ def _build(folder: Path) -> None:
     graph = Graph()
 
     def add_and_norm(x: str, update: str, block: str) -> str:
-        total = graph.op("Add", x, graph.linear(update, weights.layer(f"{block}.dense")))
+        total = graph.op("Add", x, graph.linear_of_few(update, weights.layer(f"{block}.dense")))
         return graph.layer_norm(total, weights.layer(f"{block}.LayerNorm"), _EPSILON)
 
     x = graph.layer_norm("x", weights.layer("embeddings.LayerNorm"), _EPSILON)
     states = []
     for layer in (f"encoder.layer.{index}" for index in range(_LAYERS)):
         projections = [
-            graph.linear(x, weights.layer(f"{layer}.attention.self.{part}"))
+            graph.linear_of_few(x, weights.layer(f"{layer}.attention.self.{part}"))
             for part in ("query", "key", "value")
         ]
         attended = graph.op("MultiHeadAttention", *projections, num_heads=_HEADS)
         x = add_and_norm(x, attended, f"{layer}.attention.output")
-        hidden = graph.op("Gelu", graph.linear(x, weights.layer(f"{layer}.intermediate.dense")))
+        hidden = graph.op(
+            "Gelu", graph.linear_of_few(x, weights.layer(f"{layer}.intermediate.dense"))
+        )
         x = add_and_norm(x, hidden, f"{layer}.output")
         states.append(x)
     mean = graph.op("ReduceMean", x, np.array([1]))

@@ -57,4 +57,6 @@ def _load(path: Path, unsigned: bool) -> Any:
     options.log_severity_level = 3
     if unsigned:  # The same sums from a kernel that cannot overflow, at about half the speed.
         options.add_session_config_entry("session.x64quantprecision", "1")
+    else:  # Our graphs are written fused, and looking for more would double the time to load.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from picsense.models.devices import INT8, MERGED
 from picsense.models.onnx.runtime import Session
 from picsense.models.onnx.table import Row
 from picsense.models.roles import Encoder
@@ -20,18 +21,21 @@ if TYPE_CHECKING:
 
 
 class Siglip(Encoder):
-    precision = "int8"
     batch_size = 1
 
-    def __init__(self, row: Row) -> None:
-        self._row = row
+    def __init__(self, row: Row, precision: str = INT8) -> None:
+        self._row, self.precision = row, precision
         self.name = self.pinned = row.source.name
-        self.fingerprint = f"{row.source.pinned} int8 graph {row.version}"
+        self.fingerprint = f"{row.source.pinned} {precision} graph {row.version}"
         self.logit_scale, self.picture_size = row.logit_scale, row.side
         name = f"models/{row.label}-{row.source.revision[:8]}-{row.version}"
-        folder = built(name, partial(_build, row))
-        self._pictures = Session(folder / "pictures.onnx", folder / "probe.onnx")
-        self._texts = Session(folder / "texts.onnx", folder / "probe.onnx")
+        towers = folder = built(name, partial(_build, row))
+        if precision == MERGED:
+            towers = built(f"{name}-merged", partial(_build_merging, row))
+            # Merging turns a vector a little away from all texts. Then `match` would be too low.
+            self.logit_scale /= row.merged_cosine
+        self._pictures = Session(towers / "pictures.onnx", folder / "probe.onnx")
+        self._texts = Session(towers / "texts.onnx", folder / "probe.onnx")
         self._table = Lazy(lambda: np.load(folder / "tokens.npy", mmap_mode="r"))
         self._tokenizer = Lazy(lambda: row.tokenizer(folder))
 
@@ -63,3 +67,11 @@ def _build(row: Row, folder: Path) -> None:
     row.tokenizer.build(row.source.fetch(row.tokenizer.file), folder)
     with progress.bar("Building the encoder"):
         siglip_graph.build(row, weights, folder)
+
+
+def _build_merging(row: Row, folder: Path) -> None:
+    from picsense.models.onnx import siglip_graph
+    from picsense.models.onnx.graph import Weights
+
+    with progress.bar("Building the encoder"):
+        siglip_graph.build_merging(row, Weights(row.source.fetch("model.safetensors")), folder)

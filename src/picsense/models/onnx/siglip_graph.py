@@ -8,52 +8,76 @@ that tools/calibrate.py records:
 - As in LLM.int8() (Dettmers et al., 2022), each MLP's wildest neurons stay in float32.
 """
 
+from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from picsense.models.onnx.graph import Affine, Graph, Weights
+from picsense.models.onnx.merging import Merging
 from picsense.models.onnx.runtime import PROBE_WIDTH
 from picsense.models.onnx.table import Row
 from picsense.support.vectors import Floats
 
 _EPSILON = 1e-6
 _FLOAT_NEURONS = 32
+# How much of a text is padding varies, so its tokens are merged by their cost and not by number.
+_DEAREST = 0.4
 
 
 def build(row: Row, weights: Weights, folder: Path) -> None:
-    with np.load(row.ranges) as file:
-        ranges = {name: values.astype(np.float32) for name, values in file.items()}
-    _picture_tower(row, weights, ranges, folder / "pictures.onnx")
-    _text_tower(row, weights, ranges, folder / "texts.onnx")
+    """The plain towers, and what the merging ones need too."""
+    _picture_tower(row, weights, folder / "pictures.onnx", merged=())
+    _text_tower(row, weights, folder / "texts.onnx", merges=False)
     weights.save_table("text_model.embeddings.token_embedding.weight", folder / "tokens.npy")
     probe, ones = Graph(), Affine(np.ones((PROBE_WIDTH, PROBE_WIDTH)), np.zeros(PROBE_WIDTH))
     probe.save(probe.int8_linear("x", ones), folder / "probe.onnx")
 
 
-def _picture_tower(row: Row, weights: Weights, ranges: dict[str, Floats], path: Path) -> None:
+def build_merging(row: Row, weights: Weights, folder: Path) -> None:
+    _picture_tower(row, weights, folder / "pictures.onnx", row.merged)
+    _text_tower(row, weights, folder / "texts.onnx", merges=True)
+
+
+def _picture_tower(row: Row, weights: Weights, path: Path, merged: Sequence[int]) -> None:
     """From one row of pixels for each patch, scaled to [-1, 1]."""
-    graph = Graph()
+    graph, ranges = Graph(), _ranges(row)
     patches = weights.layer("vision_model.embeddings.patch_embedding")
     positions = weights["vision_model.embeddings.position_embedding.weight"]
     kernel = patches.weight.transpose(0, 2, 3, 1).reshape(len(patches.bias), -1)
     x = graph.linear("x", Affine(kernel, patches.bias + positions))
-    for index in range(row.layers):
+    merging = Merging(graph, positions.shape, row.heads) if merged else None
+    for index, count in zip_longest(range(row.layers), merged, fillvalue=0):
         layer = _Layer(graph, weights, ranges, f"vision_model.encoder.layers.{index}")
-        x = layer.mlp(layer.attention(x, row.heads))
+        x = layer.attention(x, row.heads, merging)
+        x = merging.merged(x, count) if merging else x
+        x = layer.float_mlp(x) if index < row.float_mlps else layer.mlp(x)
     x = graph.layer_norm(x, weights.layer("vision_model.post_layernorm"), _EPSILON)
-    graph.save(_attention_pooling(graph, weights, x, row.heads), path)
+    graph.save(_attention_pooling(graph, weights, x, row.heads, merging), path)
 
 
-def _text_tower(row: Row, weights: Weights, ranges: dict[str, Floats], path: Path) -> None:
+def _text_tower(row: Row, weights: Weights, path: Path, merges: bool) -> None:
     """From the tokens' vectors. Only the last position is read."""
-    graph = Graph()
-    x = graph.op("Add", "x", weights["text_model.embeddings.position_embedding.weight"])
+    graph, ranges = Graph(), _ranges(row)
+    positions = weights["text_model.embeddings.position_embedding.weight"]
+    x = graph.op("Add", "x", positions)
+    merging = Merging(graph, positions.shape, row.heads) if merges else None
     for index in range(row.layers):
         layer = _Layer(graph, weights, ranges, f"text_model.encoder.layers.{index}")
-        x = layer.mlp(layer.attention(x, row.heads, last_position=index == row.layers - 1))
+        is_last = index == row.layers - 1
+        x = layer.attention(x, row.heads, merging, last_position=is_last)
+        # The first layer's keys know nothing of the text, so all padding looks alike to them.
+        if merging and index and not is_last:
+            x = merging.merged(x, row.tokens, _DEAREST)
+        x = layer.mlp(x)
     x = graph.layer_norm(x, weights.layer("text_model.final_layer_norm"), _EPSILON)
     graph.save(graph.linear(x, weights.layer("text_model.head")), path)
+
+
+def _ranges(row: Row) -> dict[str, Floats]:
+    with np.load(row.ranges) as file:
+        return {name: values.astype(np.float32) for name, values in file.items()}
 
 
 class _Layer:
@@ -66,7 +90,9 @@ class _Layer:
     def input_range(self, part: str) -> Floats:
         return self._ranges[f"{self._name}.{part}"]
 
-    def attention(self, x: str, heads: int, last_position: bool = False) -> str:
+    def attention(
+        self, x: str, heads: int, merging: Merging | None, last_position: bool = False
+    ) -> str:
         graph = self.graph
         query, key, value, out = (self.layer(f"self_attn.{p}_proj") for p in ("q", "k", "v", "out"))
         readers = np.concatenate([query.weight, key.weight, value.weight])
@@ -77,14 +103,21 @@ class _Layer:
         asking = normed = graph.layer_norm(x, self.layer("layer_norm1").onto(*before), _EPSILON)
         if last_position:
             x, asking = (graph.op("Gather", each, np.array([-1]), axis=1) for each in (x, normed))
-        attended = graph.op(
-            "MultiHeadAttention",
+        projected = (
             graph.int8_linear(asking, query.back_from(*before)),
             graph.int8_linear(normed, key.back_from(*before)),
             graph.int8_linear(normed, value.back_from(*before).onto(*after)),
-            num_heads=heads,
         )
+        if merging:
+            probe = self._ranges[f"{self._name}.salience"][None]
+            salience = Affine(probe[:, :-1], probe[:, -1]).back_from(*before)
+            attended = merging.attention(*projected, normed, salience)
+        else:
+            attended = graph.op("MultiHeadAttention", *projected, num_heads=heads)
         return graph.op("Add", x, graph.int8_linear(attended, out.back_from(*after)))
+
+    def float_mlp(self, x: str) -> str:
+        return _float_mlp(self.graph, x, *map(self.layer, ("layer_norm2", "mlp.fc1", "mlp.fc2")))
 
     def mlp(self, x: str) -> str:
         graph = self.graph
@@ -118,7 +151,9 @@ def _scale(reach: Floats, weight: Floats) -> Floats:
     return scale
 
 
-def _attention_pooling(graph: Graph, weights: Weights, x: str, heads: int) -> str:
+def _attention_pooling(
+    graph: Graph, weights: Weights, x: str, heads: int, merging: Merging | None
+) -> str:
     """The head. Its query is constant, so the patches are pooled first and projected after."""
     head = "vision_model.head"
     projections = Affine(
@@ -130,12 +165,16 @@ def _attention_pooling(graph: Graph, weights: Weights, x: str, heads: int) -> st
     scorers = np.einsum("hd,hdw->wh", probe, key.weight) / np.sqrt(width / heads)
 
     scores = graph.op("Transpose", graph.op("MatMul", x, scorers), perm=[0, 2, 1])
+    scores = graph.op("Add", scores, merging.bias()) if merging else scores
     pooled = graph.op("MatMul", graph.op("Softmax", scores), x)
     pooled = graph.op("Reshape", pooled, np.array([heads, 1, width]))
     values = graph.op("MatMul", pooled, value.weight.transpose(0, 2, 1))
     x = graph.op("Add", graph.op("Reshape", values, np.array([1, width])), value.bias.ravel())
     x = graph.linear(x, weights.layer(f"{head}.attention.out_proj"))
+    parts = (weights.layer(f"{head}.{part}") for part in ("layernorm", "mlp.fc1", "mlp.fc2"))
+    return _float_mlp(graph, x, *parts)
 
-    normed = graph.layer_norm(x, weights.layer(f"{head}.layernorm"), _EPSILON)
-    hidden = graph.op("FastGelu", graph.linear(normed, weights.layer(f"{head}.mlp.fc1")))
-    return graph.op("Add", x, graph.linear(hidden, weights.layer(f"{head}.mlp.fc2")))
+
+def _float_mlp(graph: Graph, x: str, norm: Affine, up: Affine, down: Affine) -> str:
+    hidden = graph.op("FastGelu", graph.linear(graph.layer_norm(x, norm, _EPSILON), up))
+    return graph.op("Add", x, graph.linear(hidden, down))

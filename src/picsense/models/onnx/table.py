@@ -7,6 +7,7 @@ and run tools/calibrate.py, which records its ranges and checks the row.
 from dataclasses import dataclass
 from pathlib import Path
 
+from picsense.models.devices import INT8, MERGED
 from picsense.models.hub import Pinned
 from picsense.models.onnx.tokenizers import GemmaTokenizer, T5Tokenizer
 
@@ -28,6 +29,14 @@ class Row:
     logit_scale: float
     ranges: Path
     """What tools/calibrate.py writes."""
+    merged: tuple[int, ...]
+    """How many of a picture's tokens are merged in each layer, in the precision int8-merged."""
+    merged_cosine: float
+    """A photo's vector to its float32 one, on average. tools/calibrate.py measures it."""
+    precision: str = INT8
+    """Its default on a CPU."""
+    float_mlps: int = 0
+    """How many of the picture tower's first MLPs have too many outliers for 8 bits."""
     version: int = 1
     """Raise it when the graphs, their calibration or the preprocessing change."""
 
@@ -56,6 +65,36 @@ ROWS = (
         tokens=64,
         logit_scale=110.996,
         ranges=_RANGES / "siglip.npz",
+        merged=(16, 16, 16, 24, 24, 24, 24, 24, 16, 8),
+        merged_cosine=0.975,
+        precision=MERGED,
+    ),
+    Row(
+        label="siglip2-large",
+        source=Pinned(
+            "google/siglip2-large-patch16-256",
+            "787800c8990e6f058423089178e718139608408c",
+            {
+                "model.safetensors": (
+                    "fa34f822f016dbb167d8d0e3a8af99b5e199aa28573360d4295252b9ec418e2a"
+                ),
+                "tokenizer.model": (
+                    "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2"
+                ),
+            },
+        ),
+        tokenizer=GemmaTokenizer,
+        layers=24,
+        heads=16,
+        side=256,
+        patch=16,
+        resampling="BILINEAR",
+        tokens=64,
+        logit_scale=108.050,
+        ranges=_RANGES / "siglip2-large.npz",
+        merged=(8,) * 6 + (12,) * 10 + (8, 8, 4, 4),
+        merged_cosine=0.98,
+        float_mlps=1,
     ),
 )
 DEFAULT = ROWS[0]
