@@ -20,7 +20,7 @@ from picsense.models.embedding import Embedded, Unreadable
 from picsense.models.settings import Settings
 from picsense.pictures.sources import Picture, Pictures, gather
 from picsense.results import Pool, Ranking
-from picsense.support import options, progress
+from picsense.support import blas, options, progress
 from picsense.support.parallel import cores, thread_map
 
 log = logging.getLogger(__name__)
@@ -173,6 +173,7 @@ class Ranker:
     def pool(self, pictures: Sequence[Picture], embedded: Iterable[Embedded | Unreadable]) -> Pool:
         return Pool.of(pictures, embedded, None if self.settings.paper else _CLASSIFIED_SIDE)
 
+    @blas.on_one_thread()
     def _rank_all(self, asked: Sequence[tuple[Question, list[Picture]]]) -> list[Ranking]:
         distinct = {_identity(picture): picture for _, found in asked for picture in found}
         embedders = {question.lang: self.tools(question.lang).embedder for question, _ in asked}

@@ -25,6 +25,7 @@ from picsense.cli.options import complete
 from picsense.cli.parsing import Group
 from picsense.cli.show import WarningHandler, printable
 from picsense.errors import PicsenseError
+from picsense.support import blas
 
 _SECTIONS = {
     "Pictures for a word": [ranking],
@@ -49,9 +50,9 @@ def app() -> click.Group:
 
 
 def main() -> None:
-    # A tenth of a short run would go on collecting garbage among imports, and on idle BLAS threads.
+    # A tenth of a short run would go on collecting garbage among imports, and on BLAS's threads.
     gc.set_threshold(100_000)
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    os.environ.setdefault(blas.THREADS, "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a pipe a code page that lacks most scripts. A name may be any bytes.

@@ -33,7 +33,7 @@ def download(
     else:
         show.line(f"Ready. To work offline on another machine, copy {cache_dir()} to its cache.")
         show.line(
-            "Models that run in PyTorch (on a GPU, or any but the defaults) also need "
+            "Models that run in PyTorch (on a GPU, or any but the built-in ones) also need "
             f"{hub.cache_folder()}."
         )
 

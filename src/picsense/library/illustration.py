@@ -22,7 +22,7 @@ from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker
 from picsense.results import Pool, Ranking
 from picsense.store.files import StrPath
-from picsense.support import progress
+from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
 
 __all__ = ["Card", "illustrate"]
@@ -44,6 +44,7 @@ class _Task:
     notes: list[str]
 
 
+@blas.on_one_thread()
 def illustrate(
     vocabulary: Vocabulary,
     folder: Folders | Library = None,

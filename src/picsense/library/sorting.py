@@ -13,6 +13,7 @@ from picsense.methods.sense.grouping import EverySense, group
 from picsense.ranker import USER_SENSE
 from picsense.results import RankedPicture, Skipped, best_first
 from picsense.store.files import StrPath
+from picsense.support import blas
 from picsense.support.records import HIDDEN, Record
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class Sorting(Record):
     folder: Path = field(metadata=HIDDEN)
 
 
+@blas.on_one_thread()
 def sort(
     word: str,
     folder: StrPath | Library,

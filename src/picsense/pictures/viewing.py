@@ -52,7 +52,8 @@ def _is_lost_on_white(pixels: Image.Image, alpha: Image.Image) -> bool:
     edge &= ~(around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:])
     if not edge.any():
         return False
-    light = np.asarray(pixels.resize(sample, Image.Resampling.NEAREST)).min(axis=2) > _LIGHT
+    channels = pixels.resize(sample, Image.Resampling.NEAREST).split()
+    light = np.minimum.reduce([*map(np.asarray, channels)]) > _LIGHT
     return bool(min(light[figure].mean(), light[edge].mean()) >= _MOSTLY)
 
 

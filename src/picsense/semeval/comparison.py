@@ -16,12 +16,14 @@ from picsense.semeval.run import PictureFolder, Prediction, run
 from picsense.semeval.sets import Paths, QuestionSet, prediction_files, question_sets
 from picsense.semeval.training import questions_digest
 from picsense.store.files import StrPath
+from picsense.support import blas
 
 # A method's name with its settings, a function or a Ranker; or predictions, as a file or a folder.
 System = str | Prepare | Ranker | Path
 _Resolved = Ranker | dict[str, Path]
 
 
+@blas.on_one_thread()
 def compare(
     data: Paths,
     gold: Paths | None = None,

@@ -17,7 +17,7 @@ from picsense.ranker import Ranker, default_ranker
 from picsense.results import Ranking, Skipped, nothing_readable
 from picsense.semeval.files import Item, read_questions
 from picsense.store.files import StrPath
-from picsense.support import progress
+from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
 
 log = logging.getLogger(__name__)
@@ -95,6 +95,7 @@ def run(
     return progress.track(answers, f"Ranking by {ranker.method.name}", len(items))
 
 
+@blas.on_one_thread()
 def predict(
     data: StrPath, images: StrPath, *, lang: str | None = None, ranker: Ranker | None = None
 ) -> list[Prediction]:

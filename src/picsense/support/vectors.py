@@ -6,9 +6,11 @@ what keeps an exact search of a million pictures quick.
 """
 
 import numpy as np
+from more_itertools import consume
 from numpy.typing import ArrayLike, NDArray
 
 from picsense.support.columns import Stacked
+from picsense.support.parallel import cores, thread_map
 
 Floats = NDArray[np.floating]
 Packed = NDArray[np.int16]
@@ -35,13 +37,18 @@ def unpack(packed: Packed) -> Floats:
 
 def cosines(packed: Rows, queries: Floats) -> Floats:
     """One row for each query, one column for each packed vector."""
-    if isinstance(packed, Stacked):
-        return np.hstack([cosines(part, queries) for part in packed.parts])
+    parts = packed.parts if isinstance(packed, Stacked) else [packed]
     result = np.empty((len(queries), len(packed)), np.float32)
     scaled = (queries / _SCALE).astype(np.float32).T
-    for start in range(0, len(packed), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        result[:, block] = (packed[block].astype(np.float32) @ scaled).T
+
+    def fill(pair: tuple[Packed, Floats]) -> None:
+        rows, columns = pair
+        for start in range(0, len(rows), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            columns[:, block] = (rows[block].astype(np.float32) @ scaled).T
+
+    pairs = zip(parts, np.hsplit(result, np.cumsum([*map(len, parts)])[:-1]), strict=True)
+    consume(thread_map(fill, pairs, cores()) if len(parts) > 1 else map(fill, pairs))
     return result
 
 

@@ -18,10 +18,12 @@ from picsense.methods import Question, Tools
 from picsense.methods.sense.weights import weights_of
 from picsense.results import Skipped
 from picsense.store.files import StrPath
+from picsense.support import blas
 
 log = logging.getLogger(__name__)
 
 
+@blas.on_one_thread()
 def audit(root: StrPath | Library, *, lang: str | None = None, **settings: Any) -> Audit:
     """The pictures that don't show what their folder is named for, the most suspect first.
 

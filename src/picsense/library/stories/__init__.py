@@ -15,7 +15,7 @@ from picsense.library.stories.output import render, save, suffix_of
 from picsense.library.stories.records import Sentence, Story, Unit
 from picsense.library.stories.telling import Teller
 from picsense.store.files import StrPath
-from picsense.support import progress
+from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
 
 __all__ = ["Sentence", "Story", "Unit", "render", "save", "story", "suffix_of"]
@@ -29,6 +29,7 @@ _DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".pages", ".html", ".htm"
 _FILES = (".txt", ".md", *_TABLES, *_DOCUMENTS)
 
 
+@blas.on_one_thread()
 def story(
     text: StrPath,
     folder: Folders | Library = None,

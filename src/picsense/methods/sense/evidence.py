@@ -51,7 +51,7 @@ class Search:
         word, phrase, described = logits[0], logits[1], logits[2:]
         rivals = self.rivals @ pictures
         peak, hub = rivals.max(axis=0), rivals.mean(axis=0)
-        shares = np.exp(rivals - peak)
+        shares = np.exp(np.subtract(rivals, peak, out=rivals), out=rivals)
         kinds = peak + np.log(self.speaks_for @ shares + 1e-30)
         others = peak + np.log(self.speaks_against @ shares + 1e-30)
 

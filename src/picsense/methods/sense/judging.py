@@ -1,5 +1,6 @@
 """Scores a folder for a question, comparing with the rivals only the pictures that need it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,12 +11,14 @@ from picsense.methods.sense import model
 from picsense.methods.sense.evidence import Search
 from picsense.methods.sense.readings import MAX_SENSES, Readings
 from picsense.methods.sense.weights import weights_of
+from picsense.support.parallel import cores, thread_map
 from picsense.support.vectors import Floats, unpack
 
 # A picture takes as long to compare with the rivals as 500 do with the question. So in a large
 # folder the likeliest are taken in blocks, until a whole block is hopeless.
 _ALL_AT_ONCE, _BLOCK, _MOST = 256, 64, 10_000
 _HOPELESS = 0.01
+_IN_TURN = 8  # Blocks. Most searches end within them; the others go on on all cores.
 
 
 @dataclass(frozen=True)
@@ -53,13 +56,23 @@ class Judge:
             blocks = np.split(order, range(_BLOCK, len(order), _BLOCK))
 
         done = []
-        for block in blocks:
-            done.append(self.search.terms(unpack(candidates.vectors[block])))
-            exact = model.scores(model.evidence(self.prior, done[-1], w))
+        for terms in self._terms(candidates, blocks):
+            done.append(terms)
+            exact = model.scores(model.evidence(self.prior, terms, w))
             if curve is None or curve.chance(exact.max() + doubt) < _HOPELESS:
                 break
         places, terms = np.concatenate(blocks[: len(done)]), np.concatenate(done, axis=1)
         evidence = model.evidence(self.prior, terms, w)
-        scores += np.mean(exact - scores[block])
+        scores += np.mean(exact - scores[blocks[len(done) - 1]])
         scores[places] = model.scores(evidence)
         return Judgement(scores, curve.chance(scores) if curve else None, places, terms, evidence)
+
+    def _terms(
+        self, candidates: Candidates, blocks: Sequence[NDArray[np.intp]]
+    ) -> Iterator[Floats]:
+        def of(block: NDArray[np.intp]) -> Floats:
+            return self.search.terms(unpack(candidates.vectors[block]))
+
+        yield from map(of, blocks[:_IN_TURN])
+        if rest := blocks[_IN_TURN:]:
+            yield from thread_map(of, rest, cores())
