@@ -25,14 +25,16 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
-bench: .venv/.installed-dev
+bench: .venv/.installed-dev .released/bin/picsense
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/released.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/server.py
 	$(BIN)/python benchmarks/lists.py
 	$(BIN)/python benchmarks/story_speed.py
 	$(BIN)/python benchmarks/fidelity.py
 
+# For another encoder or precision: make accuracy MODEL=… PRECISION=…
 accuracy: .venv/.installed
 	for name in accuracy folders cards audit sentences languages symbols stories; do \
 	  $(BIN)/python benchmarks/$$name.py || exit 1; \
@@ -41,7 +43,14 @@ accuracy: .venv/.installed
 # In this order: the names' weights rest on the method's.
 weights: .venv/.installed-dev
 	$(BIN)/python tools/fit_weights.py $(DATA)
+	$(BIN)/python tools/fit_weights.py $(DATA) google/siglip2-large-patch16-256
 	$(BIN)/python tools/fit_names $(DATA)
+
+# 0.1.0, to be timed beside.
+.released/bin/picsense:
+	$(PYTHON) -m venv .released
+	git archive --format tar.gz --prefix picsense/ --output .released/picsense.tar.gz 8413cab
+	.released/bin/pip install --quiet .released/picsense.tar.gz
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -6,7 +6,7 @@ from hashlib import sha256
 from itertools import compress
 
 import numpy as np
-from common import DATA, report
+from common import DATA, measured, report
 
 from picsense import Ranker, Ranking
 from picsense.methods.sense import model
@@ -99,4 +99,4 @@ def main(ranker: Ranker) -> None:
 
 
 if __name__ == "__main__":
-    main(Ranker())
+    main(measured())

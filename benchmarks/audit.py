@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from common import DATA, report, table
+from common import DATA, measured, report, table
 
 import picsense
 
@@ -40,7 +40,7 @@ def measure(
             chosen = chance.sample(photos, min(5, len(photos)))
             own += [shutil.copy(photo, root / name) for photo in chosen]
             planted.append(shutil.copy(chance.choice(foreign[name]), root / name))
-        result = picsense.audit(root, lang=lang)
+        result = picsense.audit(picsense.Library(root, measured()), lang=lang)
         strays = {stray.path for stray in result.strays}
         caught += [(path in strays, Path(path).parent.name) for path in planted]
         flagged += [(path in strays, Path(path).parent.name) for path in own]

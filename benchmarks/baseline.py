@@ -1,10 +1,10 @@
-"""The peer: the default model through transformers and PyTorch, as a careful user would write it.
+"""The peer: a model through transformers and PyTorch, as a careful user would write it.
 
 Float32 on a CPU, batches of 16, each distinct picture and phrase embedded once, and pictures
 decoded in threads while the model runs.
 
-    python benchmarks/baseline.py rank PHRASE PICTURE...
-    python benchmarks/baseline.py predict DATA IMAGES
+    python benchmarks/baseline.py MODEL@REVISION rank PHRASE PICTURE...
+    python benchmarks/baseline.py MODEL@REVISION predict DATA IMAGES
 """
 
 import sys
@@ -15,9 +15,8 @@ import torch
 from PIL import Image
 from transformers import AutoModel, AutoProcessor
 
-NAME = "google/siglip-base-patch16-256-multilingual"
-REVISION = "8952a4eafcde3cb7ab46b1dd629b33f8784ca9c6"
-BATCH = 16
+NAME, REVISION = sys.argv.pop(1).split("@")
+BATCH, TOKENS = 16, 64
 
 model = AutoModel.from_pretrained(NAME, revision=REVISION).eval()
 processor = AutoProcessor.from_pretrained(NAME, revision=REVISION)
@@ -41,7 +40,13 @@ def embed_pictures(paths: list[Path]) -> torch.Tensor:
 
 @torch.inference_mode()
 def embed_texts(texts: list[str]) -> torch.Tensor:
-    ids = processor(text=texts, padding="max_length", truncation=True, return_tensors="pt")
+    ids = processor(
+        text=[text.lower() for text in texts],
+        padding="max_length",
+        max_length=TOKENS,
+        truncation=True,
+        return_tensors="pt",
+    )
     vectors = [
         model.get_text_features(batch).pooler_output for batch in ids["input_ids"].split(BATCH)
     ]

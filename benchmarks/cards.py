@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from common import DATA, Objects, report, table
+from common import DATA, Objects, measured, report, table
 
 from picsense import Ranker
 from picsense.support.parallel import cores, thread_map
@@ -49,4 +49,4 @@ def main(ranker: Ranker) -> dict[str, list]:
 
 
 if __name__ == "__main__":
-    main(Ranker())
+    main(measured())

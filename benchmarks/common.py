@@ -3,7 +3,6 @@
 import compileall
 import csv
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory, TemporaryFile
 
 import numpy as np
@@ -21,6 +22,16 @@ from picsense.store.cache import cache_dir
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 PICSENSE = str(Path(sys.executable).with_name("picsense"))
+RELEASED = str(Path(__file__).resolve().parents[1] / ".released" / "bin" / "picsense")
+"""0.1.0, which `make bench` installs beside."""
+QUESTIONS = [
+    ("crane", "construction crane"),
+    ("seal", "wax seal"),
+    ("bow", "violin bow"),
+    ("spring", "coil spring"),
+    ("mole", "burrowing mole"),
+]
+_BUILT = cache_dir()
 
 
 @dataclass(frozen=True)
@@ -49,17 +60,40 @@ def run(*command: object, **environment: str) -> Run:
         return Run(seconds, int(errors.read().split()[-1]) / 1024, output.read())
 
 
+def compare(work: str, theirs: Sequence[Run], ours: Sequence[Run]) -> None:
+    """A table's row: both medians, their ratio, and our peak memory."""
+    slow, fast = (median(each.seconds for each in runs) for runs in (theirs, ours))
+    memory = max(each.megabytes for each in ours)
+    cells = (work, f"{slow:.3g} s", f"{fast:.3g} s", f"{slow / fast:.3g}", f"{memory:.0f} MB")
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def new_cache(folder: Path) -> str:
+    """A cache with no vectors, which shares what is built in the user's own."""
+    folder.mkdir()
+    for part in ("models", "lexicon", "symbols"):
+        (_BUILT / part).mkdir(parents=True, exist_ok=True)
+        (folder / part).symlink_to(_BUILT / part)
+    return str(folder)
+
+
 @contextmanager
 def scratch_cache() -> Iterator[Path]:
-    """A scratch folder, and in it a cache with the built models and lexicon but no vectors."""
+    """A scratch folder, and in it the new cache that picsense uses meanwhile."""
     compileall.compile_dir(Path(picsense.__file__).parent, quiet=1)  # As pip does for a wheel.
-    run(PICSENSE, "download")
-    built = cache_dir()
     with TemporaryDirectory() as scratch:
-        for part in ("models", "lexicon"):
-            shutil.copytree(built / part, Path(scratch, "cache", part))
-        os.environ["PICSENSE_CACHE"] = str(Path(scratch, "cache"))
+        os.environ["PICSENSE_CACHE"] = new_cache(Path(scratch, "cache"))
+        run(PICSENSE, "download")
         yield Path(scratch)
+
+
+@cache
+def measured() -> picsense.Ranker:
+    """With the environment's MODEL and PRECISION, whatever a folder's index was made with."""
+    model, precision = os.environ.get("MODEL", "default"), os.environ.get("PRECISION")
+    encoder = picsense.Ranker(model=model, precision=precision).tools().encoder
+    print(f"{encoder.name}, {encoder.precision}")
+    return picsense.Ranker(model=encoder.pinned, precision=encoder.precision)
 
 
 def table(path: Path) -> list[dict[str, str]]:

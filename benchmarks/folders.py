@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 
 import numpy as np
-from common import DATA, Objects, report, table
+from common import DATA, Objects, measured, report, table
 
 import picsense
 from picsense import Ranker, Ranking
@@ -105,4 +105,4 @@ def main(ranker: Ranker) -> list:
 
 
 if __name__ == "__main__":
-    main(Ranker())
+    main(measured())

@@ -1,52 +1,16 @@
-"""Large inputs: folders of up to a million pictures, long lists, and the train phrases.
-
-The large folders are synthetic: empty files, catalogued with random vectors.
-"""
+"""Large inputs: a folder of 100,000 pictures, long lists, and the train phrases."""
 
 import shutil
-import sys
 import time
 from pathlib import Path
 from statistics import median
 
-import numpy as np
-from common import DATA, PICSENSE, run, scratch_cache
-from more_itertools import chunked
+from common import DATA, PICSENSE, QUESTIONS, run, scratch_cache, table
+from synthetic import indexed_folder
 
 import picsense
-from picsense.library.catalogue import Catalogue, File, stamp
 from picsense.methods import opi
 from picsense.semeval.files import read_questions
-from picsense.store.entries import digest
-from picsense.support.vectors import pack
-
-
-def synthetic_folder(folder: Path, size: int) -> None:
-    folder.mkdir()
-    catalogue, cache = Catalogue(folder, stored=True), picsense.Ranker().tools().embedder.cache
-    chance = np.random.default_rng(0)
-    for batch in chunked(range(size), 20_000):
-        files = {}
-        for number in batch:
-            path = f"{number // 1000}/{number}.jpg"
-            if number % 1000 == 0:
-                (folder / path).parent.mkdir()
-            (folder / path).touch()
-            files[path] = File(stamp((folder / path).stat()), digest(f"{size} {number}".encode()))
-        vectors = pack(chance.standard_normal((len(batch), 768), np.float32))
-        cache.put(dict(zip((file.digest for file in files.values()), vectors, strict=True)))
-        catalogue.record(files.items())
-
-
-def loaded_search(folder: str) -> None:
-    """Runs as a process of its own, so that its memory can be read."""
-    library = picsense.Library(folder)
-    times = []
-    for _ in range(8):
-        began = time.perf_counter()
-        library.search("crane", "construction crane")
-        times.append(time.perf_counter() - began)
-    print(f"{1000 * median(times[1:]):.0f} ms")
 
 
 def report(label: str, *arguments: object) -> None:
@@ -54,15 +18,18 @@ def report(label: str, *arguments: object) -> None:
     print(f"{label}: {result.seconds:.1f} s, {result.megabytes:.0f} MB", flush=True)
 
 
-def large_folders(scratch: Path) -> None:
-    for size in (100_000, 1_000_000):
-        folder = scratch / str(size)
-        synthetic_folder(folder, size)
-        report(f"index of {size:,} unchanged files", "index", folder)
-        report(f"search of {size:,}, from process start", "search", "seal", "wax seal", folder)
-        report(f"sort of {size:,}, from process start", "sort", "seal", folder)
-        loaded = run(sys.executable, __file__, folder)
-        print(f"search of {size:,}, loaded: {loaded.output.strip()}, {loaded.megabytes:.0f} MB")
+def large_folder(scratch: Path) -> None:
+    indexed_folder(folder := scratch / "large", 100_000)
+    run(PICSENSE, "index", folder)
+    report("index of 100,000 unchanged files", "index", folder)
+    report("search of 100,000, from process start", "search", "seal", "grey seal", folder)
+    report("sort of 100,000, from process start", "sort", "seal", folder)
+    library, times = picsense.Library(folder), []
+    for word, phrase in QUESTIONS * 2:
+        began = time.perf_counter()
+        library.search(word, phrase)
+        times.append(time.perf_counter() - began)
+    print(f"search of 100,000, loaded, again: {1000 * median(times[len(QUESTIONS) :]):.0f} ms")
 
 
 def real_folder(scratch: Path) -> None:
@@ -79,13 +46,17 @@ def real_folder(scratch: Path) -> None:
         report(
             f"illustrate, {size} entries", "illustrate", scratch / "list.tsv", photos, "-o", deck
         )
-    # Copies are read and hashed but not embedded again; --many makes each one differ.
+    # Copies are read and hashed but not embedded again.
     many = scratch / "many"
     for copy in range(15):
         shutil.copytree(photos, many / str(copy), copy_function=shutil.copyfile)
-        for path in (many / str(copy)).iterdir() if "--many" in sys.argv else ():
-            path.write_bytes(path.read_bytes() + bytes([copy]))
     report("rank, 9,990 photos", "rank", "bow", "violin bow", many)
+    classes = scratch / "classes"
+    for row in table(DATA / "objects" / "labels.tsv"):
+        (classes / row["name"]).mkdir(parents=True, exist_ok=True)
+        shutil.copy(DATA / "objects" / "photos" / row["picture"], classes / row["name"])
+    run(PICSENSE, "index", classes)
+    report("audit, 89 classes of 5 photos", "audit", classes)
 
 
 def opi_steps() -> None:
@@ -102,10 +73,7 @@ def opi_steps() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] not in ([], ["--many"]):
-        loaded_search(sys.argv[1])
-    else:
-        with scratch_cache() as scratch:
-            opi_steps()
-            real_folder(scratch)
-            large_folders(scratch)
+    with scratch_cache() as scratch:
+        opi_steps()
+        real_folder(scratch)
+        large_folder(scratch)

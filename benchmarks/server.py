@@ -2,13 +2,16 @@
 
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 
 import httpx
 import psutil
 from common import DATA, PICSENSE, run, scratch_cache
+from synthetic import indexed_folder
 
 from picsense.semeval.files import read_questions
 
@@ -25,7 +28,7 @@ def rank(client: httpx.Client, number: int, names: list[str] | None = None) -> h
 
 def timed(label: str, request: Callable[[], httpx.Response]) -> None:
     times = []
-    for _ in range(21):
+    for _ in range(9):
         began = time.perf_counter()
         request().raise_for_status()
         times.append(1000 * (time.perf_counter() - began))
@@ -46,17 +49,29 @@ def endpoints(client: httpx.Client) -> None:
         "illustrate, 20 entries",
         lambda: client.post("/api/illustrate", json={"vocabulary": vocabulary}),
     )
-    thumbnail = client.get("/api/search", params=question).json()["pictures"][0]["thumbnail"]
-    timed("thumbnail", lambda: client.get(thumbnail))
+    entries = [{"word": item.word, "phrase": item.phrase} for item in ITEMS[120:128]]
+    timed("entries, 20", lambda: client.post("/api/entries", files={"file": ("a.tsv", vocabulary)}))
+    timed("cards, 8", lambda: client.post("/api/cards", json={"entries": entries}))
+    story = {"text": (Path(__file__).with_name("stories") / "park.txt").read_text("utf-8")}
+    timed("sentences", lambda: client.post("/api/sentences", json=story))
+    told = {"sentences": client.post("/api/sentences", json=story).json()["sentences"][:4]}
+    timed("units, 4 sentences", lambda: client.post("/api/units", json=told))
+    found = client.get("/api/search", params=question | {"top": 100}).json()["pictures"]
+    timed("thumbnail", lambda: client.get(found[0]["thumbnail"]))
+    timed("gone, 100", lambda: client.post("/api/gone", json={"pictures": found}))
+    timed(
+        "named, 100", lambda: client.post("/api/named", json={"names": [p["name"] for p in found]})
+    )
+    timed("status", lambda: client.get("/api/status"))
 
 
-def crowd(address: str, client: httpx.Client, server: psutil.Process) -> None:
+def crowd(client: httpx.Client, server: psutil.Process) -> None:
     alone = [rank(client, number).json() for number in range(32)]
     end = time.monotonic() + SECONDS
 
     def ask_until_the_end(first: int) -> tuple[int, int]:
         asked = differing = 0
-        with httpx.Client(base_url=address, timeout=60) as own:
+        with httpx.Client(base_url=client.base_url, timeout=60) as own:
             while time.monotonic() < end:
                 number = (first + asked) % len(alone)
                 differing += rank(own, number).json() != alone[number]
@@ -73,16 +88,27 @@ def crowd(address: str, client: httpx.Client, server: psutil.Process) -> None:
     print(f"memory meanwhile: {', '.join(memory)} MB")
 
 
+@contextmanager
+def serving(folder: Path) -> Iterator[tuple[httpx.Client, psutil.Process]]:
+    run(PICSENSE, "index", folder)
+    command = [PICSENSE, "serve", folder, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(w for w in process.stdout.readline().split() if w.startswith("http"))
+            time.sleep(3)  # The models load.
+            with httpx.Client(base_url=address, timeout=120) as client:
+                yield client, psutil.Process(process.pid)
+        finally:
+            process.terminate()
+
+
 if __name__ == "__main__":
-    with scratch_cache():
-        run(PICSENSE, "index", DATA / "photos")
-        command = [PICSENSE, "serve", DATA / "photos", "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                address = next(w for w in process.stdout.readline().split() if w.startswith("http"))
-                time.sleep(3)  # The models load.
-                with httpx.Client(base_url=address, timeout=120) as client:
-                    endpoints(client)
-                    crowd(address, client, psutil.Process(process.pid))
-            finally:
-                process.terminate()
+    with scratch_cache(), serving(DATA / "photos") as (client, server):
+        print("666 photos")
+        endpoints(client)
+        crowd(client, server)
+    with scratch_cache() as scratch:
+        indexed_folder(scratch / "large", 100_000)
+        with serving(scratch / "large") as (client, _):
+            print("100,000 pictures")
+            endpoints(client)

@@ -1,46 +1,28 @@
 """picsense beside plain transformers: whole processes, alternating, in one run.
 
-python benchmarks/speed.py [--quick]     --quick leaves out the two runs over dev
+python benchmarks/speed.py [--quick]     --quick leaves out the runs over dev
 """
 
 import sys
 from pathlib import Path
-from statistics import median
 
 import numpy as np
-from common import DATA, PICSENSE, Run, run, scratch_cache
+from common import DATA, PICSENSE, QUESTIONS, Run, compare, run, scratch_cache
 from huggingface_hub import snapshot_download
 from PIL import Image
 
 from picsense import score
-from picsense.models.onnx.table import DEFAULT
+from picsense.models.onnx.table import DEFAULT, ROWS, Row
 
 BASELINE = (sys.executable, Path(__file__).with_name("baseline.py"))
-ROUNDS = 5
-QUESTIONS = [
-    ("crane", "construction crane"),
-    ("seal", "wax seal"),
-    ("bow", "violin bow"),
-    ("spring", "coil spring"),
-    ("mole", "burrowing mole"),
-]
 
 
-def peer(*arguments: object) -> Run:
-    return run(*BASELINE, *arguments, HF_HUB_OFFLINE="1")
+def peer(*arguments: object, row: Row = DEFAULT) -> Run:
+    return run(*BASELINE, row.source.pinned, *arguments, HF_HUB_OFFLINE="1")
 
 
 def ours(*arguments: object) -> Run:
     return run(PICSENSE, *arguments, "--device", "cpu")
-
-
-def row(work: str, theirs: list[Run], mine: list[Run]) -> None:
-    slow, fast = (median(each.seconds for each in runs) for runs in (theirs, mine))
-    memory = max(each.megabytes for each in mine)
-    print(
-        f"| {work} | {slow:.1f} s | {fast:.2f} s | {slow / fast:.1f} | {memory:.0f} MB |",
-        flush=True,
-    )
 
 
 def large_photos(photos: list[Path], folder: Path) -> list[Path]:
@@ -57,7 +39,7 @@ def one_question(scratch: Path) -> None:
     photos = sorted((DATA / "trial" / "images").iterdir())
     large = large_photos(photos[-10:], scratch)
     rounds = []
-    for number, (word, phrase) in enumerate(QUESTIONS[:ROUNDS]):
+    for number, (word, phrase) in enumerate(QUESTIONS):
         ten = photos[10 * number : 10 * number + 10]
         rounds.append(
             [
@@ -69,23 +51,24 @@ def one_question(scratch: Path) -> None:
             ]
         )
     theirs, new, again, theirs_large, mine_large = map(list, zip(*rounds, strict=True))
-    row("`rank` of ten new pictures", theirs, new)
-    row("The same question again", theirs, again)
-    row("`rank --no-cache` of ten 12-megapixel JPEGs", theirs_large, mine_large)
+    compare("`rank` of ten new pictures", theirs, new)
+    compare("The same question again", theirs, again)
+    compare("`rank --no-cache` of ten 12-megapixel JPEGs", theirs_large, mine_large)
 
 
-def dev(scratch: Path) -> None:
+def dev(scratch: Path, row: Row, methods: list[str]) -> None:
     data, photos = DATA / "dev" / "en.data.txt", DATA / "photos"
-    command = ("predict", data, "--images", photos, "--no-cache")
-    by_phrase = ours(*command, "--method", "phrase")
-    theirs = peer("predict", data, photos)
-    by_sense = ours(*command)
-    row("`predict --method phrase --no-cache`, English dev", [theirs], [by_phrase])
-    row("`predict --no-cache`, English dev", [theirs], [by_sense])
-    for name, result in (("transformers", theirs), ("picsense", by_phrase)):
+    command = ("predict", data, "--images", photos, "--no-cache", "--model", row.source.name)
+    ours("download", "--model", row.source.name)
+    before = {method: ours(*command, "--method", method) for method in methods}
+    theirs = peer("predict", data, photos, row=row)
+    for method in methods:
+        mine = [before[method], ours(*command, "--method", method)]
+        compare(f"`predict --method {method} --no-cache`, {row.label}", [theirs], mine)
+    for name, result in {"transformers, by phrase": theirs, **before}.items():
         (scratch / "predictions").write_text(result.output)
         hits = score(scratch / "predictions", DATA / "dev" / "en.gold.txt").hit_at_1
-        print(f"HIT@1 by phrase, {name}: {hits:.1f}")
+        print(f"HIT@1, {name}: {hits:.1f}")
 
 
 def others(scratch: Path) -> None:
@@ -98,16 +81,14 @@ def others(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    snapshot_download(
-        DEFAULT.source.name,
-        revision=DEFAULT.source.revision,
-        allow_patterns=["*.json", "*.model", "*.safetensors"],
-    )
+    for source in (row.source for row in ROWS):
+        files = ["*.json", "*.model", "*.safetensors"]
+        snapshot_download(source.name, revision=source.revision, allow_patterns=files)
     with scratch_cache() as folder:
-        print(
-            "| work | transformers | picsense | times faster | peak memory |\n|---|--:|--:|--:|--:|"
-        )
+        print("| work | transformers | picsense | times faster | peak memory |")
         one_question(folder)
         if "--quick" not in sys.argv:
-            dev(folder)
+            dev(folder, DEFAULT, ["phrase", "sense"])
+            for other in ROWS[1:]:
+                dev(folder, other, ["phrase"])
         others(folder)

@@ -8,7 +8,7 @@ its place in the story. A symbol that it does not list counts as wrong, and is p
 from itertools import count, islice
 from pathlib import Path
 
-from common import report, table
+from common import measured, report, table
 
 import picsense
 
@@ -16,7 +16,7 @@ STORIES = Path(__file__).with_name("stories")
 
 
 def main() -> None:
-    library, labels = picsense.Library(), table(STORIES / "labels.tsv")
+    library, labels = picsense.Library(None, measured()), table(STORIES / "labels.tsv")
     right, served, wrong, bare = [], [], [], []
     for path in sorted(STORIES.glob("*.txt")):
         labelled = {int(row["place"]): row for row in labels if row["story"] == path.stem}

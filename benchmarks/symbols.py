@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from common import DATA
+from common import DATA, measured
 
 import picsense
 from picsense.pictures.names import read_name
@@ -40,7 +40,7 @@ def family(symbol: str) -> str:
 class Bench:
     def __init__(self, errors: bool) -> None:
         self.errors = errors
-        self.libraries = picsense.Library(), picsense.Library(names=False)
+        self.libraries = [picsense.Library(None, measured(), names=n) for n in (True, False)]
         self.symbols = sorted(path.stem for path in self.libraries[0].folder.glob("*.svg"))
         self.by_name = {read_name(symbol).words: symbol for symbol in reversed(self.symbols)}
 
