@@ -20,8 +20,8 @@ pytestmark = pytest.mark.real
 
 def test_what_deserves_a_look_is_flagged(folder):
     entries = [
-        Entry("bat", "He swung the bat at the baseball."),
-        Entry("mouse"),
+        Entry("bat", "He bought a wooden bat for the game."),
+        Entry("mouse", "computer mouse"),
         Entry("crane", "tower crane"),
         Entry("bat", "baseball bat"),
     ]

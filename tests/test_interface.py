@@ -181,14 +181,14 @@ RELEASED_OPTIONS = {
 }
 
 
-@pytest.mark.parametrize("name", RELEASED_OPTIONS)
-def test_the_released_commands_keep_their_options(name, capsys):
+@pytest.mark.parametrize("name", app().commands)
+def test_each_command_has_its_help_and_keeps_its_released_options(name, capsys):
     with pytest.raises(SystemExit):
         app()([name, "--help"])
     offered = {
         line.partition("--")[2].split(" ")[0] for line in capsys.readouterr().out.split("\n")
     }
-    assert set(RELEASED_OPTIONS[name].split()) - offered == set()
+    assert set(RELEASED_OPTIONS.get(name, "json no-scan").split()) - offered == set()
 
 
 def test_the_help_lists_them():

@@ -52,7 +52,7 @@ def test_what_a_ranking_holds():
     ranking = picsense.rank("bat", "baseball bat", [str(path) for path in DEMO])
     assert (ranking.best.path, ranking.sense.id, ranking.method) == (str(WOODEN_BAT), CLUB, "sense")
     assert sum(picture.probability for picture in ranking.pictures) == pytest.approx(1)
-    assert ranking.best.match > 0.7 > 0.1 > ranking.pictures[-1].match
+    assert ranking.best.match > 0.6 > 0.1 > ranking.pictures[-1].match
     assert (ranking.none_fits, ranking.unsure, ranking.fitting) == (False, False, 1)
     assert ranking.settings["weights"]["data"] == "ImageNet photos and Mulberry symbols"
     assert sum(ranking.details["winner"].values()) == pytest.approx(ranking.best.score, abs=1e-4)

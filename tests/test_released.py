@@ -95,7 +95,7 @@ def test_rank_uses_the_stored_vectors_but_for_a_stale_one():
 def test_a_damaged_name_of_the_model_is_repaired(index_file):
     with closing(sqlite3.connect(index_file)) as db, db:
         db.execute("UPDATE encoder SET model = replace(model, 'siglip', 'siglix')")
-    report = picsense.index("photos")
+    report = picsense.index("photos", precision="int8")
     assert (report.pictures, report.embedded) == (8, len(DECODED_ANEW))
 
 

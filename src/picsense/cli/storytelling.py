@@ -36,7 +36,7 @@ def story(
             help="This story's table, as you corrected it. By default the output, if it is one.",
         ),
     ] = None,
-    title: Annotated[str, Option(help="A heading for the page.", show_default=False)] = "",
+    title: Annotated[str, Option(help="A heading for the page.")] = "",
     symbols: Symbols = False,
     no_names: NoNames = False,
     no_scan: NoScan = False,

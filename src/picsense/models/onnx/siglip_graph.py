@@ -23,7 +23,7 @@ from picsense.support.vectors import Floats
 _EPSILON = 1e-6
 _FLOAT_NEURONS = 32
 # How much of a text is padding varies, so its tokens are merged by their cost and not by number.
-_DEAREST = 0.4
+_DEAREST = 0.2
 
 
 def build(row: Row, weights: Weights, folder: Path) -> None:
