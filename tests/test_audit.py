@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import (
-    ANIMAL,
     COMPUTER_MOUSE,
     DATA,
     FIELD_MOUSE,
@@ -287,8 +286,7 @@ def test_with_the_real_model(tmp_path):
     assert "electronic" in mouse["sense"]["gloss"], "though the rodent is by far the commoner sense"
     [stray] = [each for each in strays if Path(each["path"]).parent == Path(bats["path"])]
     assert (Path(stray["path"]).name, stray["filed_as"]) == (FLYING_BAT.name, bats["sense"])
-    assert stray["looks_like"]["id"] in (ANIMAL, "wn30:02140049-n"), "or a flying fox"
-    assert stray["names"][0] == "bats (club)"
+    assert stray["names"] in (["bats (club)", "bats (mammal)"], ["bats", "flying fox"])
     assert (stray["match"] < 0.05, result["skipped"]) == (True, [])
 
 

@@ -32,7 +32,7 @@ def test_what_deserves_a_look_is_flagged(folder):
     assert mouse.notes == []
     assert picsense.illustrate(["bat"], folder)[0].notes[0].startswith("ambiguous")
     assert (crane.picture, crane.notes) == (None, ["no picture fits"])
-    assert swung.phrase_parts == ("He swung the ", "bat", " at the baseball.")
+    assert swung.phrase_parts == ("He bought a wooden ", "bat", " for the game.")
 
 
 def test_the_table_can_be_corrected_and_read_again(folder, tmp_path):

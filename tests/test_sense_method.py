@@ -155,7 +155,7 @@ def objects(ranker, tmp_path_factory):
         ("die Banane", "Der Affe frisst zwei Bananen.", {"lang": "de"}, "banana"),
         ("лев", "Лошадь боится львов.", {"lang": "ru"}, "lion"),
         ("苺", "猿が苺を食べています。", {"lang": "ja"}, "strawberry"),
-        ("primate", "animal", {}, "monkey"),
+        ("primate", "", {}, "monkey"),
         ("helicopter", "", {}, None),
     ],
 )
