@@ -93,7 +93,7 @@ ROWS = (
         logit_scale=108.050,
         ranges=_RANGES / "siglip2-large.npz",
         merged=(8,) * 6 + (12,) * 10 + (8, 8, 4, 4),
-        merged_cosine=0.984,
+        merged_cosine=0.98,
         float_mlps=1,
     ),
 )
