@@ -29,7 +29,8 @@ def photos(tmp_path, empty_cache, monkeypatch):
     monkeypatch.setattr(mapped, "_WORTH_MAPPING", 0)
     for number in range(PICTURES):
         colour = (2 * number, 255 - number, number % 7)
-        paint(tmp_path / "photos" / f"{number % 5}" / f"é {number}.jpg", colour, (8 + number, 8))
+        path = paint(tmp_path / "photos" / f"{number % 5}" / f"é {number}.jpg", colour)
+        os.utime(path, (number, number))  # Stretches end by files' times, so those must differ.
     assert len(scanning.look_through(Folder(tmp_path / "photos"))) > 3
     return tmp_path / "photos"
 
