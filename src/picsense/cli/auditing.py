@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from picsense.cli import show
+from picsense.cli.folders import open_library
 from picsense.cli.options import SENSES, Exclude, Json, Lang, NoScan, check_output, with_ranker
 from picsense.cli.parsing import Argument, Option
 from picsense.errors import InputError
@@ -33,9 +34,7 @@ def audit(
         check_output(output, *ranker.files)
     if html and csv and html.resolve() == csv.resolve():
         raise InputError("--html and --csv name the same file. Choose another name for one.")
-    found = library.audit(
-        library.Library(root, ranker, exclude=exclude or (), scan=not no_scan), lang=lang
-    )
+    found = library.audit(open_library(ranker, root, exclude, no_scan), lang=lang)
     show.skipped(found.skipped)
     if html:
         write_file(html, found.to_html())

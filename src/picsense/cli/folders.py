@@ -1,6 +1,7 @@
 """index and search."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from click import IntRange
@@ -25,6 +26,7 @@ from picsense.cli.parsing import Argument, Option
 from picsense.errors import InputError
 
 if TYPE_CHECKING:
+    from picsense.library import Library
     from picsense.ranker import Ranker
     from picsense.results import Ranking
 
@@ -43,6 +45,27 @@ NoNames = Annotated[
 ]
 
 
+def open_library(
+    ranker: "Ranker",
+    folders: str | Path | list[str] | None,
+    exclude: list[str] | None,
+    no_scan: bool = False,
+    symbols: bool = False,
+    no_names: bool = False,
+) -> "Library":
+    """From the options as the command line has them."""
+    from picsense.library import Library
+
+    return Library(
+        folders,
+        ranker,
+        exclude=exclude or (),
+        symbols=symbols,
+        names=not no_names,
+        scan=not no_scan,
+    )
+
+
 @with_ranker(*ENCODER)
 def index(
     ranker: "Ranker",
@@ -54,9 +77,7 @@ def index(
     json: Json = False,
 ) -> None:
     """Embed what is new or changed in FOLDER. The other commands do this as needed."""
-    from picsense.library import Library
-
-    report = Library(folder, ranker, exclude=exclude or ()).index(cluster)
+    report = open_library(ranker, folder, exclude).index(cluster)
     show.skipped(report.skipped)
     if json:
         show.as_json(report.to_dict())
@@ -86,18 +107,9 @@ def search(
     json: Json = False,
 ) -> None:
     """Find the best pictures for WORD as it is used in PHRASE, in folders or among the symbols."""
-    from picsense.library import Library
-
     if not folders and os.sep in phrase and os.path.isdir(phrase):  # noqa: PTH112
         raise InputError(f'{phrase} is a folder. Give a phrase before it, or "" for none.')
-    library = Library(
-        folders,
-        ranker,
-        exclude=exclude or (),
-        symbols=symbols,
-        names=not no_names,
-        scan=not no_scan,
-    )
+    library = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
     result = library.search(
         word, phrase, top=top, lang=lang, sense=sense, means=means, translation=translation
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import picsense
 from picsense.cli import show
-from picsense.cli.folders import Folders, NoNames, Symbols
+from picsense.cli.folders import Folders, NoNames, Symbols, open_library
 from picsense.cli.options import Exclude, Json, NoScan, check_output, with_ranker
 from picsense.cli.parsing import EXISTING_FILE, Argument, Option
 
@@ -95,14 +95,7 @@ def illustrate(
     chosen = export.format_of(output)
     design = export.Design(title or output.stem, front, tags or (), grid, colours)
     check_output(output, vocabulary, *ranker.files)
-    opened = library.Library(
-        folders,
-        ranker,
-        exclude=exclude or (),
-        symbols=symbols,
-        names=not no_names,
-        scan=not no_scan,
-    )
+    opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
     corrections = corrections or (output if chosen.would_lose else None)
     cards = library.illustrate(
         vocabulary, opened, lang=lang, columns=columns, corrections=corrections

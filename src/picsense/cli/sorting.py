@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from picsense.cli import show
+from picsense.cli.folders import open_library
 from picsense.cli.options import (
     SENSES,
     Exclude,
@@ -44,9 +45,7 @@ def sort(
         check_output(html, *ranker.files)
     if copy_to:
         export.check_copy_target(copy_to, folder)
-    sorting = library.sort(
-        word, library.Library(folder, ranker, exclude=exclude or (), scan=not no_scan), lang=lang
-    )
+    sorting = library.sort(word, open_library(ranker, folder, exclude, no_scan), lang=lang)
     show.skipped(sorting.skipped)
     if html:
         write_file(html, export.contact_sheet(sorting))

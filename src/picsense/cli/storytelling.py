@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from picsense.cli import show
-from picsense.cli.folders import Folders, NoNames, Symbols
+from picsense.cli.folders import Folders, NoNames, Symbols, open_library
 from picsense.cli.options import SENSES, Exclude, Json, NoScan, check_output, with_ranker
 from picsense.cli.parsing import EXISTING_FILE, Argument, Option
 
@@ -44,18 +44,11 @@ def story(
     json: Json = False,
 ) -> None:
     """Turn a text into a strip of symbols for each sentence, with the words beneath."""
-    from picsense.library import Library, stories
+    from picsense.library import stories
 
     is_table = stories.suffix_of(output) == ".csv"
     check_output(output, text, *ranker.files)
-    opened = Library(
-        folders,
-        ranker,
-        exclude=exclude or (),
-        symbols=symbols,
-        names=not no_names,
-        scan=not no_scan,
-    )
+    opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
     corrections = corrections or (output if is_table else None)
     told = stories.story(text, opened, lang=lang, corrections=corrections)
     skipped = opened.skipped(told.lang)
