@@ -93,7 +93,8 @@ class Library:
         tools, new, folders = self.ranker.tools(), 0, []
         for index in self.indexes:
             embedder, is_own = self.embedder_of(index, tools), index in self.own
-            self._keep(embedder.encoder, [index] * is_own)
+            if is_own:
+                self._keep(embedder.encoder, [index])
             new += index.update(embedder, elsewhere if is_own else None)
             folders.append(index.contents(embedder))
         pictures = sum(len(folder.relative_paths) for folder in folders)

@@ -24,6 +24,7 @@ from picsense.store.vectors import VectorCache
 log = logging.getLogger(__name__)
 
 _MANIFEST = "manifest.json"
+_EMPTY: Mapping[str, Any] = {"view": None, "stretches": [], "stamps": {}}
 
 Listed = tuple[str | None, Block]
 """A stretch's signature, unless it must be looked at again in any case; and its block."""
@@ -35,22 +36,19 @@ class Shelf:
     def __init__(self, folder: Path, fingerprint: str | None) -> None:
         name = digest(ascii([blocks.VERSION, os.fspath(folder.resolve()), fingerprint]).encode())
         self._home = None if fingerprint is None else cache_dir() / "mapped" / name.hex()
-        self._manifest: dict[str, Any] = {"view": None, "stretches": [], "stamps": {}}
+        self._manifest = _EMPTY
         self._stamps: dict[str, list[int]] = {}
         self._open: dict[str, Block] = {}
 
     def known(self) -> dict[str, Block]:
         """By signature, the blocks of the last whole update that are still sound."""
-        self._read_manifest()
-        stretches = self._manifest["stretches"]
-        return {sign: b for sign, name in stretches if sign and (b := self._get(name)) is not None}
+        return {signature: block for signature, block in self._sound() if signature}
 
     def whole(self, view: list[str]) -> list[Listed]:
         """The last whole update's; or none, if it left out other files or a block is not sound."""
-        self._read_manifest()
-        stretches = self._manifest["stretches"]
-        listed = [(sign, b) for sign, name in stretches if (b := self._get(name)) is not None]
-        return listed if self._manifest["view"] == view and len(listed) == len(stretches) else []
+        listed = self._sound()
+        is_whole = len(listed) == len(self._manifest["stretches"])
+        return listed if is_whole and self._manifest["view"] == view else []
 
     def block_of(self, files: Mapping[str, File], cache: VectorCache) -> Block | None:
         """None if the cache lacks a vector."""
@@ -82,9 +80,14 @@ class Shelf:
                         (self._home / name).unlink()
         self._manifest = manifest
 
+    def _sound(self) -> list[Listed]:
+        self._read_manifest()
+        stretches = self._manifest["stretches"]
+        return [(sign, b) for sign, name in stretches if (b := self._get(name)) is not None]
+
     def _read_manifest(self) -> None:
         if self._home:
-            self._manifest = {"view": None, "stretches": [], "stamps": {}}
+            self._manifest = _EMPTY
             with suppress(OSError):
                 checksum, _, text = (self._home / _MANIFEST).read_bytes().partition(b"\n")
                 if checksum == digest(text).hex().encode():

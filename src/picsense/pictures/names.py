@@ -74,7 +74,7 @@ class Spellings(NamedTuple):
         firsts = accumulate((len(part.distinct) for part in parts), initial=0)
         of_place = [part.of_place + first for part, first in zip(parts, firsts, strict=False)]
         data = np.concatenate([part.distinct.data for part in parts])
-        return cls(Texts(data, np.flatnonzero(data == 0)), np.concatenate(of_place))
+        return cls(Texts(data), np.concatenate(of_place))
 
 
 class Names:

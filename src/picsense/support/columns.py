@@ -16,14 +16,13 @@ Bytes = NDArray[np.uint8]
 class Texts(Sequence[str]):
     """Strings in UTF-8, each ended by a zero."""
 
-    def __init__(self, data: Bytes, ends: NDArray[np.integer]) -> None:
-        self.data, self.ends = data, ends
+    def __init__(self, data: Bytes, ends: NDArray[np.integer] | None = None) -> None:
+        self.data, self.ends = data, np.flatnonzero(data == 0) if ends is None else ends
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Texts":
         joined = "".join(text.replace("\0", " ") + "\0" for text in texts)
-        data = np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8)
-        return cls(data, np.flatnonzero(data == 0))
+        return cls(np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8))
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -33,10 +32,7 @@ class Texts(Sequence[str]):
         return self.data[start : self.ends[place]].tobytes().decode(errors="surrogatepass")
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.joined().split("\0")[:-1])
-
-    def joined(self) -> str:
-        return self.data.tobytes().decode(errors="surrogatepass")
+        return iter(self.data.tobytes().decode(errors="surrogatepass").split("\0")[:-1])
 
 
 class Keys(Sequence[bytes]):
