@@ -9,8 +9,8 @@ import numpy as np
 from common import DATA, measured, report
 
 from picsense import Ranker, Ranking
-from picsense.methods.sense import model
-from picsense.methods.sense.weights import weights_of
+from picsense.matching import model
+from picsense.matching.weights import weights_of
 from picsense.pictures.sources import gather
 from picsense.semeval.files import read_labelled
 from picsense.support.parallel import cores, thread_map

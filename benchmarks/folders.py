@@ -8,7 +8,7 @@ from common import DATA, Objects, measured, report, table
 
 import picsense
 from picsense import Ranker, Ranking
-from picsense.methods import Candidates
+from picsense.protocol import Candidates
 from picsense.results import Pool
 
 

@@ -18,9 +18,9 @@ import numpy as np
 from common import DATA
 
 import picsense
+from picsense.disambiguation import weigh
 from picsense.lexicon import Lexicon, Usage, read_usage
-from picsense.methods.protocol import Tools
-from picsense.methods.sense.context import weigh
+from picsense.protocol import Tools
 
 _SEMCOR_CASES = 1000
 

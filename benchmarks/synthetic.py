@@ -12,7 +12,7 @@ from more_itertools import chunked
 from PIL import Image
 
 import picsense
-from picsense.library import catalogue
+from picsense.indexing import catalogue
 from picsense.store.cache import cache_dir
 from picsense.store.database import Database
 from picsense.store.entries import digest

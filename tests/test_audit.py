@@ -24,9 +24,9 @@ import picsense
 from picsense import PicsenseError
 from picsense.cli import auditing
 from picsense.lexicon import open_lexicon
-from picsense.methods.sense.evidence import Search
-from picsense.methods.sense.rivals import Rivals, kinds_among
-from picsense.methods.sense.weights import START, Logistic
+from picsense.matching.evidence import Search
+from picsense.matching.rivals import Rivals, kinds_among
+from picsense.matching.weights import START, Logistic
 from picsense.support.vectors import unit
 
 # A thing, and the words that the encoder takes for it.

@@ -13,8 +13,8 @@ from PIL import Image
 
 import picsense
 from picsense import Card, Entry, Sense
-from picsense.library import export
-from picsense.library.lists import read_vocabulary
+from picsense.documents import export
+from picsense.documents.lists import read_vocabulary
 from picsense.results import Credit
 
 CREDIT = Credit("CC BY-SA 4.0", "The makers", "https://example.org/set", "https://example.org/l")

@@ -17,7 +17,7 @@ from helpers import (
 )
 
 import picsense
-from picsense.library import cluster
+from picsense.indexing import cluster
 from picsense.store.answers import Answers
 
 pytestmark = pytest.mark.usefixtures("fresh_cache")

@@ -9,11 +9,11 @@ from helpers import DATA, Fixed, Miniature
 
 import picsense
 from picsense import Sense
+from picsense.disambiguation import weigh
+from picsense.disambiguation.evidence import Evidence
+from picsense.disambiguation.model import Mixer, shipped
+from picsense.disambiguation.table import UNLISTED, summary
 from picsense.lexicon import read_usage
-from picsense.methods.sense.context import weigh
-from picsense.methods.sense.context.evidence import Evidence
-from picsense.methods.sense.context.model import Mixer, shipped
-from picsense.methods.sense.context.table import UNLISTED, summary
 from picsense.models.onnx import minilm, runtime
 
 BIRD = Sense("own:bird", ("crane",), "a tall wading creature of marshes")

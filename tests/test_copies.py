@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from picsense import Group, PicsenseError, RankedPicture, Sense, Sorting
-from picsense.library import export
+from picsense.documents import export
 
 SENSES = {"animal": Sense("1", (), "animal"), "club": Sense("2", (), "club"), "none": None}
 ANIMAL, CLUB, NONE = "animal (1)", "club (2)", "none of these"

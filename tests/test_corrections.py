@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import picsense
-from picsense.library import Entry, export
-from picsense.library.cards import Card
-from picsense.library.lists import parse_vocabulary
+from picsense import Entry
+from picsense.documents import export
+from picsense.documents.cards import Card
+from picsense.documents.lists import parse_vocabulary
 
 COLOURS = {"red": (255, 0, 0), "green": (0, 255, 0), "blue": (0, 0, 255)}
 

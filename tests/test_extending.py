@@ -23,7 +23,7 @@ WITH_METHOD, WITH_OPTIONS, WITH_ENCODER, WITH_LEXICON = re.findall(
 )
 MODEL = ("--model", "mine.colours:MeanColour")
 FORMAT = """
-from picsense.library.export import Format
+from picsense.documents.export import Format
 FORMAT = Format(".words", "text/plain", lambda cards, _: " ".join(c.word for c in cards).encode())
 """
 LANGUAGE = '\n[haw]\nname = "Hawaiian"\nown_name = "ʻōlelo"\narticles = "ka ke nā"\n'
@@ -46,7 +46,7 @@ def extended(tmp_path_factory):
     home = tmp_path_factory.mktemp("extended")
     package = shutil.copytree(Path(picsense.__file__).parent, home / "picsense")
     (package / "methods" / "prompted.py").write_text(WITH_OPTIONS.partition("\nranker =")[0])
-    (package / "library" / "export" / "formats" / "words.py").write_text(FORMAT)
+    (package / "documents" / "export" / "formats" / "words.py").write_text(FORMAT)
     with (package / "language" / "languages.toml").open("a", encoding="utf-8") as file:
         file.write(LANGUAGE)
     results = ast.parse((package / "results.py").read_text())

@@ -13,7 +13,7 @@ from helpers import ANIMAL, WOODEN_BAT, cli, cli_error, cli_json
 from PIL import Image
 
 import picsense
-from picsense.library import Entry
+from picsense import Entry
 
 pytestmark = pytest.mark.real
 

@@ -8,7 +8,7 @@ from helpers import DATA, DEMO, FLYING_BAT, WOODEN_BAT, name_of
 from transformers import AutoTokenizer
 
 import picsense
-from picsense.methods.sense import weights
+from picsense.matching import weights
 from picsense.models.onnx import table
 from picsense.pictures.sources import gather
 from picsense.support.vectors import unit

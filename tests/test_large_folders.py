@@ -12,8 +12,9 @@ from colours import NAMES, OPTIONS, Colours, paint
 from helpers import ROOT, cli_json
 
 import picsense
-from picsense.library import indexing, scanning
-from picsense.library.catalogue import Catalogue
+from picsense.indexing import index as indexing
+from picsense.indexing import scanning
+from picsense.indexing.catalogue import Catalogue
 from picsense.pictures.folders import Folder
 from picsense.store import cache, mapped
 from picsense.store.vectors import VectorCache

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import picsense
-from picsense.library.lists import Entry, entries_of, markup, parse_vocabulary, read_vocabulary
+from picsense.documents.lists import Entry, entries_of, markup, parse_vocabulary, read_vocabulary
 
 CLEAN = [("bat", "baseball bat"), ("café", "a café, in town")]
 

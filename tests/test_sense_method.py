@@ -7,12 +7,12 @@ import pytest
 from helpers import ANIMAL, DATA, DEMO, cli_error, cli_json
 
 import picsense
-from picsense.methods._fits import Verdict
-from picsense.methods.sense import fitting, judging, model
-from picsense.methods.sense.evidence import Search
-from picsense.methods.sense.readings import Reading, Readings
-from picsense.methods.sense.rivals import Rivals
-from picsense.methods.sense.weights import START, Logistic, Weights
+from picsense.matching import fitting, judging, model
+from picsense.matching.evidence import Search
+from picsense.matching.readings import Reading, Readings
+from picsense.matching.rivals import Rivals
+from picsense.matching.verdict import Verdict
+from picsense.matching.weights import START, Logistic, Weights
 
 DEV = DATA / "dev"
 

@@ -23,7 +23,7 @@ from helpers import (
 )
 from PIL import Image
 
-from picsense.library.export import FORMATS
+from picsense.documents.export import FORMATS
 from picsense.pictures.reading import Picture
 from picsense.web.api import create_app
 from picsense.web.folder import ServedFolder

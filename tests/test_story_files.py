@@ -8,8 +8,8 @@ from helpers import Fixed, Miniature
 from PIL import Image
 
 import picsense
+from picsense.documents.stories import output as stories
 from picsense.language.sentences import paragraphs, split_sentences
-from picsense.library import stories
 
 COLOURS = ("red", "green", "blue")
 

@@ -12,12 +12,13 @@ import pytest
 from helpers import DATA, Fixed, cli, cli_error, stand_in
 
 import picsense
-from picsense.library import export, symbols
+from picsense.library import export
 from picsense.models.embedding import text_key
 from picsense.pictures.reading import Picture
 from picsense.store import shipped
 from picsense.store.vectors import VectorCache, file_stem
 from picsense.support.vectors import pack, unit, unpack
+from picsense.symbols import mulberry as symbols
 
 MULBERRY = DATA / "symbols" / "mulberry"
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="9" height="9" fill="{}"/></svg>'

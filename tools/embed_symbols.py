@@ -7,7 +7,6 @@ unless the cache has the vectors.
 from pathlib import Path
 
 from picsense import Ranker
-from picsense.library import symbols
 from picsense.models.devices import INT8
 from picsense.models.embedding import Embedded, Embedder, TextEmbedder, text_key
 from picsense.models.onnx.table import ROWS
@@ -17,6 +16,7 @@ from picsense.store import shipped
 from picsense.store.vectors import file_stem
 from picsense.support import progress
 from picsense.support.vectors import Floats, unpack
+from picsense.symbols import mulberry
 
 
 def pictures(embedder: Embedder, files: list[Path]) -> dict[bytes, Floats]:
@@ -39,7 +39,7 @@ def main() -> None:
     # The old files would stand in for the encoders.
     for old in shipped.FOLDER.glob("*.npz"):
         old.unlink()
-    ranker, folder = Ranker(device="cpu"), symbols.folder()
+    ranker, folder = Ranker(device="cpu"), mulberry.folder()
     files = sorted(folder.glob("*.svg"))
     for row in ROWS:
         for precision in {INT8, row.precision}:

@@ -23,13 +23,13 @@ import numpy as np
 
 import picsense
 from picsense import Lexicon, Ranker, Sense
+from picsense.disambiguation.prior import THINGS
 from picsense.lexicon.wordnet import files
-from picsense.methods._fits import ONE_IN
-from picsense.methods.sense import fitting, weights
-from picsense.methods.sense.context.prior import THINGS
-from picsense.methods.sense.evidence import Search
-from picsense.methods.sense.readings import Readings
-from picsense.methods.sense.rivals import Rivals, kinds_among
+from picsense.matching import fitting, weights
+from picsense.matching.evidence import Search
+from picsense.matching.readings import Readings
+from picsense.matching.rivals import Rivals, kinds_among
+from picsense.matching.verdict import ONE_IN
 from picsense.models.onnx.table import find
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map

@@ -1,6 +1,16 @@
 # The public names. __init__.py imports each from here when it is first used.
 
 from . import library as library
+from .documents.audits import Audit as Audit
+from .documents.audits import ClassFolder as ClassFolder
+from .documents.audits import Stray as Stray
+from .documents.cards import Card as Card
+from .documents.groups import Group as Group
+from .documents.groups import Sorting as Sorting
+from .documents.lists import Entry as Entry
+from .documents.stories.records import Sentence as Sentence
+from .documents.stories.records import Story as Story
+from .documents.stories.records import Unit as Unit
 from .errors import InputError as InputError
 from .errors import PicsenseError as PicsenseError
 from .errors import StorageError as StorageError
@@ -9,37 +19,19 @@ from .lexicon import Glossary as Glossary
 from .lexicon import Lexicon as Lexicon
 from .lexicon import Sense as Sense
 from .lexicon import Usage as Usage
-from .library import Entry as Entry
-from .library import Library as Library
-from .library import audit as audit
-from .library import illustrate as illustrate
-from .library import index as index
-from .library import search as search
-from .library import sort as sort
-from .library import story as story
-from .library.auditing.report import Audit as Audit
-from .library.auditing.report import ClassFolder as ClassFolder
-from .library.auditing.report import Stray as Stray
-from .library.cards import Card as Card
-from .library.folder import IndexReport as IndexReport
-from .library.sorting import Group as Group
-from .library.sorting import Sorting as Sorting
-from .library.stories import Sentence as Sentence
-from .library.stories import Story as Story
-from .library.stories import Unit as Unit
-from .methods import Candidates as Candidates
-from .methods import Method as Method
-from .methods import Question as Question
-from .methods import Scorer as Scorer
-from .methods import Scores as Scores
-from .methods import Tools as Tools
-from .methods.sense.weights import Weights as Weights
+from .matching.weights import Weights as Weights
 from .models.roles import Classifier as Classifier
 from .models.roles import Encoder as Encoder
 from .models.roles import ImageGenerator as ImageGenerator
 from .models.roles import LanguageModel as LanguageModel
 from .models.roles import TextEncoder as TextEncoder
 from .pictures.names import Names as Names
+from .protocol import Candidates as Candidates
+from .protocol import Method as Method
+from .protocol import Question as Question
+from .protocol import Scorer as Scorer
+from .protocol import Scores as Scores
+from .protocol import Tools as Tools
 from .ranker import Ranker as Ranker
 from .ranker import rank as rank
 from .ranker import senses as senses
@@ -59,5 +51,13 @@ from .semeval.run import Prediction as Prediction
 from .semeval.run import predict as predict
 from .semeval.training import fit as fit
 from .support.options import option as option
+from .tasks.auditing import audit as audit
+from .tasks.cards import illustrate as illustrate
+from .tasks.search import IndexReport as IndexReport
+from .tasks.search import Library as Library
+from .tasks.search import index as index
+from .tasks.search import search as search
+from .tasks.sorting import sort as sort
+from .tasks.stories import story as story
 
 __version__: str

@@ -11,12 +11,12 @@ import numpy as np
 
 from picsense.errors import InputError, require_extra
 from picsense.lexicon import Glossary, Lexicon, open_lexicon
-from picsense.methods import Candidates, Tools
 from picsense.models import devices, encoders
 from picsense.models.embedding import Embedder, TextEmbedder
 from picsense.models.onnx import minilm
 from picsense.models.roles import Classifier, Encoder, ImageGenerator, LanguageModel, TextEncoder
 from picsense.models.settings import Settings
+from picsense.protocol import Candidates, Tools
 from picsense.store.answers import Answers
 from picsense.store.cache import cache_dir
 from picsense.support.parallel import Lazy

@@ -10,15 +10,15 @@ from itertools import chain, islice
 from typing import Any, Self
 
 from picsense import methods
+from picsense.disambiguation import weigh
 from picsense.errors import InputError, unknown
 from picsense.language import text
 from picsense.lexicon import Glossary, Sense, find_sense, open_lexicon, read_usage
 from picsense.loading import Loaded, Models
-from picsense.methods import Method, Prepare, Question
-from picsense.methods.sense.context import weigh
 from picsense.models.embedding import Embedded, Unreadable
 from picsense.models.settings import Settings
 from picsense.pictures.sources import Picture, Pictures, gather
+from picsense.protocol import Method, Prepare, Question
 from picsense.results import Pool, Ranking
 from picsense.support import blas, options, progress
 from picsense.support.parallel import cores, thread_map

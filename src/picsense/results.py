@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from picsense.errors import InputError
 from picsense.lexicon import Sense
-from picsense.methods import Candidates, Question, Scores
-from picsense.methods._fits import Verdict
+from picsense.matching.verdict import Verdict
 from picsense.models.embedding import Embedded, Unreadable
 from picsense.pictures.sources import Picture
+from picsense.protocol import Candidates, Question, Scores
 from picsense.support.records import Record
 from picsense.support.vectors import Floats, softmax
 

@@ -19,8 +19,8 @@ from PIL import Image, ImageDraw
 
 import picsense
 from picsense.demo import PICTURES
-from picsense.library.export import save
-from picsense.methods.sense.weights import load_weights
+from picsense.documents.export import save
+from picsense.matching.weights import load_weights
 
 HERE = Path(__file__).resolve().parent
 MODEL = "google/siglip-base-patch16-256-multilingual"

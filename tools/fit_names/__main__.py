@@ -18,9 +18,9 @@ from questions import MISLEADING, Case, photo_cases, symbol_cases
 from scipy.optimize import minimize
 
 from picsense import Ranker
-from picsense.methods.sense.judging import Judge
-from picsense.methods.sense.names import UNNAMED, WEIGHTS
-from picsense.methods.sense.names.ways import Finder
+from picsense.matching.judging import Judge
+from picsense.matching.names import UNNAMED, WEIGHTS
+from picsense.matching.names.ways import Finder
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map
 from picsense.support.vectors import Floats, sigmoid

@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from picsense import Library, Ranker
-from picsense.methods import Candidates, Question
-from picsense.methods.sense.names.wording import parse
+from picsense.matching.names.wording import parse
 from picsense.pictures.names import Names, read_name
+from picsense.protocol import Candidates, Question
 from picsense.support.vectors import cosines, unpack
 
 OWN_NAMES, SYNONYMS, FRENCH, DESCRIBED, PHOTOS = 140, 70, 240, 30, 120

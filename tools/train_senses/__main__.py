@@ -1,4 +1,4 @@
-"""Makes the sense model: the arrays in src/picsense/methods/sense/context/trained.
+"""Makes the sense model: the arrays in src/picsense/disambiguation/trained.
 
     python tools/train_senses CORPORA DATA WORK [--only table head mixer]
 
@@ -20,10 +20,10 @@ import smoothing
 import torch
 from encoder import Batched
 
+from picsense.disambiguation import model
+from picsense.disambiguation.head import Head
+from picsense.disambiguation.table import Table
 from picsense.lexicon import open_lexicon
-from picsense.methods.sense.context import model
-from picsense.methods.sense.context.head import Head
-from picsense.methods.sense.context.table import Table
 
 PARTS = ("table", "head", "mixer")
 

@@ -10,12 +10,12 @@ import torch
 from encoder import Batched
 from questions import Question
 
+from picsense.disambiguation import reading
+from picsense.disambiguation.evidence import Evidence, candidates, gather
+from picsense.disambiguation.head import Head
+from picsense.disambiguation.model import Mixer
+from picsense.disambiguation.table import Table, summary
 from picsense.lexicon import Lexicon, Sense
-from picsense.methods.sense.context import reading
-from picsense.methods.sense.context.evidence import Evidence, candidates, gather
-from picsense.methods.sense.context.head import Head
-from picsense.methods.sense.context.model import Mixer
-from picsense.methods.sense.context.table import Table, summary
 from picsense.models.onnx.minilm import MiniLM
 from picsense.support.vectors import unit
 

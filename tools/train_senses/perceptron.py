@@ -9,8 +9,8 @@ from corpora import Label
 from torch import nn
 from torch.nn.functional import cosine_similarity, cross_entropy
 
+from picsense.disambiguation.head import PARTS_OF_SPEECH, Head
 from picsense.lexicon import Lexicon, Sense
-from picsense.methods.sense.context.head import PARTS_OF_SPEECH, Head
 from picsense.models.onnx.minilm import MiniLM
 
 _HIDDEN, _STEPS, _BATCH, _CANDIDATES = 384, 1200, 512, 16

@@ -11,11 +11,11 @@ from pathlib import Path
 import corpora
 from corpora import Label, part_of
 
+from picsense.disambiguation.evidence import candidates
+from picsense.disambiguation.prior import THINGS
+from picsense.disambiguation.words import lineage
 from picsense.language import text
 from picsense.lexicon import Lexicon, Sense, Usage, occurrences
-from picsense.methods.sense.context.evidence import candidates
-from picsense.methods.sense.context.prior import THINGS
-from picsense.methods.sense.context.words import lineage
 
 _LANGUAGES = ("de", "es", "fr", "it", "pt", "nl", "ru", "zh", "ja", "fa", "ar")
 

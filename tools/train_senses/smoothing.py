@@ -10,9 +10,9 @@ from encoder import WIDTH, Batched
 from scipy import sparse
 from scipy.cluster.vq import kmeans2, vq
 
+from picsense.disambiguation.table import Table, key, summary
 from picsense.language import text
 from picsense.lexicon import Lexicon, Sense
-from picsense.methods.sense.context.table import Table, key, summary
 from picsense.support.vectors import softmax, unit
 
 _DIMENSIONS, _BYTES = 256, 64

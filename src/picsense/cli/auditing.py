@@ -27,14 +27,14 @@ def audit(
     json: Json = False,
 ) -> None:
     """List the pictures that don't show what their folder is named for."""
-    from picsense import library
     from picsense.store.files import write_file
+    from picsense.tasks import auditing as task
 
     for output in filter(None, (html, csv)):
         check_output(output, *ranker.files)
     if html and csv and html.resolve() == csv.resolve():
         raise InputError("--html and --csv name the same file. Choose another name for one.")
-    found = library.audit(open_library(ranker, root, exclude, no_scan), lang=lang)
+    found = task.audit(open_library(ranker, root, exclude, no_scan), lang=lang)
     show.skipped(found.skipped)
     if html:
         write_file(html, found.to_html())

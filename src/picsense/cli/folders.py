@@ -26,9 +26,9 @@ from picsense.cli.parsing import Argument, Option
 from picsense.errors import InputError
 
 if TYPE_CHECKING:
-    from picsense.library import Library
     from picsense.ranker import Ranker
     from picsense.results import Ranking
+    from picsense.tasks.search import Library
 
 Folders = Annotated[
     list[str] | None,
@@ -54,7 +54,7 @@ def open_library(
     no_names: bool = False,
 ) -> "Library":
     """From the options as the command line has them."""
-    from picsense.library import Library
+    from picsense.tasks.search import Library
 
     return Library(
         folders,

@@ -13,11 +13,11 @@ from picsense.cli.options import Exclude, Json, NoScan, check_output, with_ranke
 from picsense.cli.parsing import EXISTING_FILE, Argument, Option
 
 if TYPE_CHECKING:
-    from picsense.library.cards import Card
+    from picsense.documents.cards import Card
     from picsense.ranker import Ranker
 
 # By their files' names: to import them would slow every command's start.
-_FORMATS = pkgutil.iter_modules([str(Path(picsense.__file__).parent / "library/export/formats")])
+_FORMATS = pkgutil.iter_modules([str(Path(picsense.__file__).parent / "documents/export/formats")])
 _SUFFIXES = ", ".join(f".{module.name}" for module in _FORMATS)
 _DESIGN = "Decks and boards"
 
@@ -89,17 +89,15 @@ def illustrate(
     json: Json = False,
 ) -> None:
     """Find a picture for each entry of a vocabulary list, and make a deck or a board."""
-    from picsense import library
-    from picsense.library import export
+    from picsense.documents import export
+    from picsense.tasks import cards as task
 
     chosen = export.format_of(output)
     design = export.Design(title or output.stem, front, tags or (), grid, colours)
     check_output(output, vocabulary, *ranker.files)
     opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
     corrections = corrections or (output if chosen.would_lose else None)
-    cards = library.illustrate(
-        vocabulary, opened, lang=lang, columns=columns, corrections=corrections
-    )
+    cards = task.illustrate(vocabulary, opened, lang=lang, columns=columns, corrections=corrections)
     skipped = opened.skipped(cards[0].lang)
     export.save(cards, output, **vars(design))
     show.skipped(skipped)
@@ -121,7 +119,7 @@ def illustrate(
 
 def _show_notes(cards: list["Card"]) -> None:
     """Each flag once, with its words: a long list has hundreds of cards with the same one."""
-    from picsense.library.cards import SHARED
+    from picsense.documents.cards import SHARED
 
     flagged: dict[str, dict[str, None]] = defaultdict(dict)
     sharing: dict[str, dict[str, None]] = defaultdict(dict)

@@ -25,7 +25,7 @@ def download(
 
     ranker.download(lang)
     if symbols:
-        from picsense.library.symbols import folder
+        from picsense.symbols.mulberry import folder
 
         folder()
     if json:

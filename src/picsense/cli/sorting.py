@@ -37,15 +37,15 @@ def sort(
     json: Json = False,
 ) -> None:
     """Group FOLDER's pictures by the senses of WORD."""
-    from picsense import library
-    from picsense.library import export
+    from picsense.documents import export
     from picsense.store.files import write_file
+    from picsense.tasks import sorting as task
 
     if html:
         check_output(html, *ranker.files)
     if copy_to:
         export.check_copy_target(copy_to, folder)
-    sorting = library.sort(word, open_library(ranker, folder, exclude, no_scan), lang=lang)
+    sorting = task.sort(word, open_library(ranker, folder, exclude, no_scan), lang=lang)
     show.skipped(sorting.skipped)
     if html:
         write_file(html, export.contact_sheet(sorting))

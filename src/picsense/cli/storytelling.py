@@ -44,15 +44,16 @@ def story(
     json: Json = False,
 ) -> None:
     """Turn a text into a strip of symbols for each sentence, with the words beneath."""
-    from picsense.library import stories
+    from picsense.documents.stories.output import save, suffix_of
+    from picsense.tasks.stories import story as tell
 
-    is_table = stories.suffix_of(output) == ".csv"
+    is_table = suffix_of(output) == ".csv"
     check_output(output, text, *ranker.files)
     opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
     corrections = corrections or (output if is_table else None)
-    told = stories.story(text, opened, lang=lang, corrections=corrections)
+    told = tell(text, opened, lang=lang, corrections=corrections)
     skipped = opened.skipped(told.lang)
-    stories.save(told, output, title=title)
+    save(told, output, title=title)
     show.skipped(skipped)
     if json:
         show.as_json(told.to_dict() | {"skipped": [each.to_dict() for each in skipped]})

@@ -1,6 +1,5 @@
-"""Picture folders: index, search, sort, audit and illustrate by sense."""
+"""What saves cards and stories: `export.save` and `stories.save`."""
 
-import lazy_loader
+from picsense.library import export, stories
 
-# The names are in __init__.pyi, and load on first use: a search need not wait for the exporters.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = ["export", "stories"]

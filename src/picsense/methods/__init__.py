@@ -4,14 +4,12 @@ import pkgutil
 from importlib import import_module
 
 from picsense.errors import unknown
-from picsense.methods.protocol import Candidates, Method, Prepare, Question, Scorer, Scores, Tools
-
-__all__ = ["Candidates", "Method", "Prepare", "Question", "Scorer", "Scores", "Tools"]
+from picsense.protocol import Method, Prepare
 
 
 def names() -> list[str]:
     modules = (module.name for module in pkgutil.iter_modules(__path__))
-    return [name.replace("_", "-") for name in modules if name[0] != "_" and name != "protocol"]
+    return [name.replace("_", "-") for name in modules if name[0] != "_"]
 
 
 def find(method: str | Prepare | Method) -> Method:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from picsense.errors import InputError
 from picsense.language import LANGUAGES
 from picsense.lexicon import Lexicon, Sense
-from picsense.methods.protocol import Candidates, Question, Scorer, Scores, Tools
+from picsense.protocol import Candidates, Question, Scorer, Scores, Tools
 from picsense.support.options import option
 
 log = logging.getLogger(__name__)

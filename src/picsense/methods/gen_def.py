@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from picsense.errors import InputError
 from picsense.methods._ualberta import LANGUAGE_MODEL, PAPER, augment, translate
-from picsense.methods.protocol import Candidates, Method, Question, Scorer, Scores, Tools
+from picsense.protocol import Candidates, Method, Question, Scorer, Scores, Tools
 from picsense.support.options import option
 
 

@@ -1,7 +1,7 @@
 """UAlberta's scoring algorithm, on the context as it is."""
 
 from picsense.methods._ualberta import PAPER, SCORING, Weights, score_images
-from picsense.methods.protocol import Method, Question, Scorer, Tools
+from picsense.protocol import Method, Question, Scorer, Tools
 
 
 def prepare(question: Question, tools: Tools[Weights]) -> Scorer:

@@ -3,7 +3,7 @@
 from picsense.errors import InputError
 from picsense.lexicon import Lexicon, Sense
 from picsense.methods._ualberta import PAPER, SCORING, Weights, english_gloss, score_images
-from picsense.methods.protocol import Method, Question, Scorer, Tools
+from picsense.protocol import Method, Question, Scorer, Tools
 
 MODELS = {
     "it": {

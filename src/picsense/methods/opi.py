@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from picsense.language import text
 from picsense.lexicon import Lexicon, Sense, context_words
-from picsense.methods.protocol import Candidates, Method, Question, Scorer, Scores, Tools
+from picsense.protocol import Candidates, Method, Question, Scorer, Scores, Tools
 
 CLASS_BONUS = 1000
 _RELATIONS = ("hypernym", "hyponym", "meronym", "holonym")

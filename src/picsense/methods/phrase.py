@@ -1,7 +1,7 @@
 """Both papers' baseline: the picture most like the phrase."""
 
 from picsense.methods import _ualberta
-from picsense.methods.protocol import Candidates, Method, Question, Scorer, Scores, Tools
+from picsense.protocol import Candidates, Method, Question, Scorer, Scores, Tools
 
 
 def prepare(question: Question, tools: Tools) -> Scorer:

@@ -9,7 +9,7 @@ from picsense.methods._ualberta import (
     score_images,
     translate,
 )
-from picsense.methods.protocol import Method, Question, Scorer, Tools
+from picsense.protocol import Method, Question, Scorer, Tools
 
 
 def prepare(question: Question, tools: Tools[Weights]) -> Scorer:

@@ -7,8 +7,8 @@ from typing import Any
 
 from picsense import methods as known_methods
 from picsense.errors import InputError
-from picsense.methods import Prepare
 from picsense.models.settings import DEFAULT
+from picsense.protocol import Prepare
 from picsense.ranker import Ranker, default_ranker
 from picsense.semeval.files import Item, Row, gold_ranks, read_labelled, read_predictions
 from picsense.semeval.report import Answer, Comparison, Result

@@ -10,12 +10,12 @@ import numpy as np
 
 from picsense.errors import InputError
 from picsense.language import text
-from picsense.methods._fits import ONE_IN
-from picsense.methods.sense import fitting
-from picsense.methods.sense.evidence import Search
-from picsense.methods.sense.fitting import Example
-from picsense.methods.sense.readings import Readings
-from picsense.methods.sense.weights import Weights, shipped
+from picsense.matching import fitting
+from picsense.matching.evidence import Search
+from picsense.matching.fitting import Example
+from picsense.matching.readings import Readings
+from picsense.matching.verdict import ONE_IN
+from picsense.matching.weights import Weights, shipped
 from picsense.models import encoders
 from picsense.models.embedding import Embedded
 from picsense.ranker import Ranker, default_ranker

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from picsense.errors import InputError, PicsenseError
-from picsense.library import Library, symbols
-from picsense.library.collection import Collection
-from picsense.library.folder import Folders
+from picsense.indexing.collection import Collection
 from picsense.pictures import decoding
 from picsense.pictures.folders import Folder, Patterns, is_inside
 from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker
 from picsense.store.files import StrPath
+from picsense.symbols import mulberry
+from picsense.tasks.search import Folders, Library
 from picsense.web.watching import LONGEST_WAIT, WatchedIndex
 
 log = logging.getLogger(__name__)
@@ -115,7 +115,7 @@ class ServedFolder:
             result.update(self.described(result["path"]))
 
     def described(self, path: str) -> dict[str, Any]:
-        credit = symbols.credit(self._collection().digest_of(path))
+        credit = mulberry.credit(self._collection().digest_of(path))
         return {
             "path": path,
             "name": self.library.name_of(path),

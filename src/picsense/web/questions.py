@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Query, Response
 
 from picsense.language import find_language, text
-from picsense.library import sort
+from picsense.tasks.sorting import sort
 from picsense.web import schemas
 from picsense.web.uploads import picture_of
 from picsense.web.work import Shop

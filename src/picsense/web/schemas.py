@@ -18,10 +18,11 @@ from fastapi import UploadFile
 from pydantic import BaseModel, Field, create_model
 
 from picsense import results
+from picsense.documents import export, groups
 from picsense.language.text import MAX_CHARACTERS
 from picsense.lexicon import Sense
-from picsense.library import export, sorting, stories
 from picsense.support.records import members
+from picsense.tasks import stories
 
 MAX_PICTURES, MAX_PICTURE_BYTES = 200, 50 * 2**20
 MAX_TOP, MAX_ENTRIES = 500, 1000
@@ -212,7 +213,7 @@ _ADDED: dict[type, dict[str, Any]] = {
     results.Ranking: {
         "indexing": _INDEXING,
     },
-    sorting.Sorting: {"indexing": _INDEXING},
+    groups.Sorting: {"indexing": _INDEXING},
 }
 
 
@@ -232,7 +233,7 @@ def schema(kind: Any) -> Any:
     return create_model(kind.__name__, **shape, **_ADDED.get(kind, {}))
 
 
-Ranking, Sorting = schema(results.Ranking), schema(sorting.Sorting)
+Ranking, Sorting = schema(results.Ranking), schema(groups.Sorting)
 Senses = create_model("Senses", senses=(schema(list[Sense]), ...))
 
 

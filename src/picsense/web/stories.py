@@ -6,12 +6,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Response
 from pydantic import TypeAdapter
 
+from picsense.documents.stories.output import render
+from picsense.documents.stories.records import Sentence, Story, Unit
 from picsense.errors import InputError
 from picsense.language.sentences import paragraphs
-from picsense.library import stories
-from picsense.library.stories import Sentence, Story, Unit
-from picsense.library.stories.telling import Teller
 from picsense.support.parallel import cores, thread_map
+from picsense.tasks import stories
+from picsense.tasks.stories.telling import Teller
 from picsense.web import schemas
 from picsense.web.folder import ServedFolder
 from picsense.web.reviewing import attachment, reviewed_picture, reviewed_sense
@@ -92,7 +93,7 @@ async def strips(
                 Sentence(each.text, list(map(unit, each.units)), each.paragraph)
                 for each in parsed(form.sentences, _REVIEWED)
             ]
-            content = stories.render(Story(reviewed, lang), f".{form.format}", form.title)
+            content = render(Story(reviewed, lang), f".{form.format}", form.title)
         return attachment(content, _MEDIA_TYPES[form.format], f"story.{form.format}")
 
     return await shop.answer(work)

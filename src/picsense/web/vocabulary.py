@@ -8,14 +8,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Response
 from pydantic import TypeAdapter
 
+from picsense.documents import export
+from picsense.documents.cards import SHARED, Card
+from picsense.documents.export import open_board
+from picsense.documents.lists import Entry, parse_vocabulary, read_vocabulary
+from picsense.documents.lists.boards import BoardSet, Button
+from picsense.documents.lists.entries import NO_PICTURE, ROLES
 from picsense.errors import InputError
 from picsense.language.files import read_text
-from picsense.library import export, illustrate
-from picsense.library.cards import SHARED, Card
-from picsense.library.export import open_board
-from picsense.library.lists import Entry, parse_vocabulary, read_vocabulary
-from picsense.library.lists.boards import BoardSet, Button
-from picsense.library.lists.entries import NO_PICTURE, ROLES
+from picsense.tasks.cards import illustrate
 from picsense.web import schemas
 from picsense.web.folder import ServedFolder
 from picsense.web.reviewing import attachment, reviewed_picture, reviewed_sense

@@ -8,8 +8,8 @@ import time
 import watchfiles
 
 from picsense.errors import InputError, PicsenseError
-from picsense.library.contents import Contents
-from picsense.library.indexing import Index
+from picsense.indexing.contents import Contents
+from picsense.indexing.index import Index
 from picsense.models.embedding import Embedder
 from picsense.pictures.folders import Folder
 from picsense.store.cache import cache_dir

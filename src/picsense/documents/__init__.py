@@ -1,0 +1,1 @@
+"""Lists and texts that users bring, their corrections, and what is written for them."""

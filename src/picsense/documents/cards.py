@@ -1,0 +1,68 @@
+"""An entry of a list, with the picture and the sense that were found for it."""
+
+import re
+import textwrap
+from dataclasses import dataclass, field
+
+from picsense.documents.lists import Entry
+from picsense.lexicon import Sense
+from picsense.results import Credit, RankedPicture
+from picsense.support.records import HIDDEN, Record, shown
+
+SHARED = "picture also used for"
+_GLOSS_LENGTH = 90  # characters: two lines on a telephone
+
+
+@dataclass(frozen=True)
+class Card(Record):
+    entry: Entry = field(metadata=HIDDEN)
+    picture: str | None = None
+    sense: Sense | None = None
+    confidence: float | None = None
+    """The picture's `match`. None for the user's own choice."""
+    choices: list[RankedPicture] = field(default_factory=list)
+    """The folder's best pictures for the entry, whether or not they fit."""
+    notes: list[str] = field(default_factory=list)
+    """What deserves a second look."""
+    credit: Credit | None = None
+    name: str = field(default="", metadata=HIDDEN)
+    """The picture's path within its folder, which still holds after the folder has moved."""
+    target: tuple[int, int] | None = field(default=None, metadata=HIDDEN)
+    """Where the phrase has the word."""
+
+    @shown
+    def word(self) -> str:
+        return self.entry.word
+
+    @shown
+    def phrase(self) -> str:
+        return self.entry.phrase
+
+    @shown
+    def hint(self) -> str:
+        return self.entry.hint
+
+    @shown
+    def translation(self) -> str:
+        return self.entry.translation
+
+    @shown
+    def lang(self) -> str:
+        return self.entry.lang or "en"
+
+    @shown
+    def gloss(self) -> str:
+        """The user's own words, or else as much of the lexicon's as a learner would read."""
+        return self.entry.means or (_shortened(self.sense.gloss) if self.sense else "")
+
+    @property
+    def phrase_parts(self) -> tuple[str, str, str]:
+        """Before the word, the word, and after it."""
+        start, end = self.target or (0, 0)
+        return self.phrase[:start], self.phrase[start:end], self.phrase[end:]
+
+
+def _shortened(gloss: str) -> str:
+    """WordNet gives the definition first, with asides in brackets and more after a semicolon."""
+    first = re.split("[;:] ", re.sub(r"\s*\([^()]*\)", "", gloss))[0].strip(" ;:") or gloss
+    return textwrap.shorten(first, _GLOSS_LENGTH, placeholder="…")

@@ -1,0 +1,79 @@
+"""Writes cards as a table, a deck or a board; and sorted pictures as a sheet or as folders."""
+
+import logging
+import os
+import pkgutil
+from collections.abc import Iterable
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from picsense.documents.cards import Card
+from picsense.documents.export import formats
+from picsense.documents.export.copies import check_copy_target, copy_groups
+from picsense.documents.export.design import Design, Format
+from picsense.documents.export.sheet import contact_sheet
+from picsense.errors import InputError, StorageError
+from picsense.store.files import StrPath, write_file
+
+__all__ = [
+    "FORMATS",
+    "Design",
+    "Format",
+    "check_copy_target",
+    "contact_sheet",
+    "copy_groups",
+    "format_of",
+    "save",
+]
+
+log = logging.getLogger(__name__)
+
+FORMATS: dict[str, Format] = {
+    f".{module.name}": import_module(f"{formats.__name__}.{module.name}").FORMAT
+    for module in pkgutil.iter_modules(formats.__path__)
+}
+"""By suffix."""
+
+
+def format_of(output: StrPath) -> Format:
+    if not isinstance(output, str | os.PathLike):
+        raise InputError(f"The output is a file's path, not the {type(output).__name__} given.")
+    if (suffix := Path(output).suffix.lower()) not in FORMATS:
+        raise InputError(f"The output's name must end in one of {', '.join(FORMATS)}: {output}")
+    return FORMATS[suffix]
+
+
+def save(
+    cards: Iterable[Card], output: StrPath, *, title: str | None = None, **design: Any
+) -> None:
+    """The format goes by the file's name, as does the title by default. `Design` has the rest."""
+    chosen, path = format_of(output), Path(output)
+    cards = list(cards) if isinstance(cards, Iterable) else []
+    if not cards or not all(isinstance(card, Card) for card in cards):
+        raise InputError("There are no cards to save. Give what `picsense.illustrate` returned.")
+    for picture in dict.fromkeys(card.picture for card in cards):
+        if picture and not Path(picture).is_file():
+            raise InputError(f"{picture} is gone, so {output} was not written. Try again.")
+    content = chosen(cards, title or path.stem, **design)
+    entries = [card.entry for card in cards]
+    write_kept(output, content, chosen.would_lose(entries, path) if chosen.would_lose else None)
+
+
+def write_kept(output: StrPath, content: bytes, loss: str | None) -> None:
+    """`loss` says what of the user's is in the file that is there now, which is then set aside."""
+    if loss:
+        log.warning("%s %s, so it is kept as %s.", output, loss, _set_aside(Path(output)))
+    write_file(output, content)
+
+
+def _set_aside(path: Path) -> Path:
+    names = (path.with_suffix(f".{number}{path.suffix}") for number in count(1))
+    copy = next(name for name in names if not os.path.lexists(name))
+    try:
+        copy.touch(path.stat().st_mode & 0o777, exist_ok=False)  # As private as the original.
+        write_file(copy, path.read_bytes())
+    except OSError as error:
+        raise StorageError(f"Cannot keep a copy of {path}: {error.strerror}.") from error
+    return copy

@@ -1,0 +1,1 @@
+"""A story and its units, its table of corrections, and its page."""

@@ -1,0 +1,46 @@
+"""Writes a story as a page to print, or as a table to correct."""
+
+from collections import Counter
+from pathlib import Path
+
+from picsense import pages
+from picsense.documents.export import write_kept
+from picsense.documents.export.formats.csv import encoded
+from picsense.documents.stories.records import Story
+from picsense.documents.stories.table import HEADINGS, rows_of, would_lose
+from picsense.errors import InputError
+from picsense.language import LANGUAGES
+from picsense.store.files import StrPath
+
+SUFFIXES = (".html", ".csv")
+_SIDE = 360  # pixels: 300 to the inch, as printed.
+
+
+def suffix_of(output: StrPath) -> str:
+    if (suffix := Path(output).suffix.lower()) not in SUFFIXES:
+        raise InputError(f"The output's name must end in {' or '.join(SUFFIXES)}: {output}")
+    return suffix
+
+
+def render(story: Story, suffix: str, title: str = "") -> bytes:
+    """The file's content. Only a page has a title."""
+    if not isinstance(story, Story):
+        raise InputError("There is no story to save. Give what `picsense.story` returned.")
+    if suffix_of(f"story{suffix}") == ".csv":
+        return encoded([HEADINGS, *([row[h] for h in HEADINGS] for row in rows_of(story))])
+    pictures = pages.inline_pictures((unit.picture for unit in story.units), _SIDE)
+    uses = Counter(pictures[unit.picture] for unit in story.units if unit.picture)
+    return pages.render(
+        "story.html",
+        story=story,
+        title=title,
+        language=LANGUAGES[story.lang],
+        shared={data: number for number, data in enumerate(uses) if uses[data] > 1},
+        pictures=pictures,
+    )
+
+
+def save(story: Story, output: StrPath, *, title: str = "") -> None:
+    """The format goes by the file's name. A table with changes that would be lost is set aside."""
+    content = render(story, suffix := suffix_of(output), title)
+    write_kept(output, content, would_lose(story, Path(output)) if suffix == ".csv" else None)

@@ -1,0 +1,1 @@
+"""The index of a folder: its scan, catalogue and mapped vectors."""

@@ -1,0 +1,1 @@
+"""Which picture shows a word in its sense. docs/matching.md explains it."""

@@ -1,0 +1,1 @@
+"""Sets of symbols that are labelled by sense."""

@@ -1,0 +1,1 @@
+"""What users ask for: search, sort, audit, cards and stories."""

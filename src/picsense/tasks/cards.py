@@ -1,0 +1,216 @@
+"""Finds a picture in a folder for each entry of a vocabulary list."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from picsense.documents.cards import SHARED, Card
+from picsense.documents.lists import Columns, Entry, Vocabulary, entries_of, markup
+from picsense.documents.lists.corrections import corrected
+from picsense.documents.lists.grammar import part_of_speech
+from picsense.errors import InputError
+from picsense.language import text
+from picsense.lexicon import occurrences
+from picsense.pictures.reading import Picture
+from picsense.protocol import Question
+from picsense.ranker import Ranker
+from picsense.results import Pool, Ranking
+from picsense.store.files import StrPath
+from picsense.support import blas, progress
+from picsense.support.parallel import cores, thread_map
+from picsense.tasks import chosen
+from picsense.tasks.search import Folders, Library, opened
+
+__all__ = ["Card", "illustrate"]
+
+_CHOICES = 6
+_ALTERNATIVES = 3
+_LONGEST_WORD = 1000  # characters
+_SURE_OF_SENSE = 0.7
+_NO_BRACKETS = str.maketrans("()[]", "    ")
+
+
+@dataclass(frozen=True)
+class _Task:
+    entry: Entry
+    questions: list[Question]
+    """One for each of the word's alternatives. None at all for an entry such as "?"."""
+    own: Pool | None
+    """The user's own picture."""
+    notes: list[str]
+
+
+@blas.on_one_thread()
+def illustrate(
+    vocabulary: Vocabulary,
+    folder: Folders | Library = None,
+    *,
+    lang: str | None = None,
+    columns: Columns | None = None,
+    corrections: StrPath | None = None,
+    method: str | None = None,
+    **settings: Any,
+) -> list[Card]:
+    """A picture for each entry of a vocabulary list. `picsense.library.export` saves the cards.
+
+    The list is a file's path, or holds words, (word, phrase) pairs, dicts or entries.
+    `folder` is one, or several in order of preference; with none, the built-in symbols are used.
+    `corrections` is the CSV file that was saved for this list before, if there is one yet.
+    """
+    library = opened(folder, settings)
+    ranker = library.ranker.using(method=method) if method else library.ranker
+    # English is only what we assume, so a list that names its language is believed.
+    entries = entries_of(
+        vocabulary, lang or (None if ranker.lang == "en" else ranker.lang), columns
+    )
+    entries = [replace(entry, lang=entry.lang or ranker.lang) for entry in entries]
+    if corrections:
+        entries = corrected(entries, Path(corrections))
+    files = [each for each in (corrections, vocabulary) if isinstance(each, str | os.PathLike)]
+    beside = [Path(each).parent for each in files]
+
+    # Every mistake in the list shows before the long work.
+    tasks = [_task(entry, library, ranker, beside) for entry in entries]
+    for each in dict.fromkeys(entry.lang for entry in entries):
+        library.collection(ranker.tools(each))
+    made = thread_map(lambda task: _card(task, library, ranker), tasks, cores())
+    cards = list(progress.track(made, "Illustrating", len(tasks)))
+    _note_repeats(cards)
+    return cards
+
+
+def _task(entry: Entry, library: Library, ranker: Ranker, beside: list[Path]) -> _Task:
+    notes = list(entry.notes)
+    try:
+        entry = replace(entry, lang=ranker.language(entry.lang))
+        own = _users_picture(entry, library, ranker, beside, notes)
+        asked = (
+            f"{entry.word} ({entry.hint})",
+            f"{entry.phrase} ({entry.hint})",
+            entry.means,
+            entry.translation,
+        )
+        if max(map(len, asked)) > text.MAX_CHARACTERS or len(entry.word) > _LONGEST_WORD:
+            return _Task(entry, [], own, [*notes, "too long to look for"])
+        questions = list(_questions(entry, ranker))
+    except InputError as error:
+        raise InputError(f"{entry.place or entry.word}: {error}") from error
+    return _Task(entry, questions, own, notes if questions or own else [*notes, "not a word"])
+
+
+def _questions(entry: Entry, ranker: Ranker) -> Iterator[Question]:
+    first, *others = markup.alternatives(entry.word)
+    small = text.function_words(entry.lang)  # As in "Katze, die".
+    words = [first, *(word for word in others if text.normalise(word, entry.lang) not in small)]
+    words = [word for word in words[:_ALTERNATIVES] if text.normalise(word, entry.lang)]
+    given = "" if part_of_speech(entry.hint) else entry.hint
+    pos = {"noun": "n", "verb": "v"}.get(entry.part_of_speech or "")
+    for word in words:
+        # With no hint, a word's alternatives tell its sense, or else the name of its board does.
+        hint = given or ", ".join(other for other in words if other != word)
+        if not (hint or entry.phrase) and entry.button:
+            hint = str(entry.button.board.get("name") or "")[:100]
+        phrase = f"{entry.phrase}; {given}" if entry.phrase and given else entry.phrase
+        question = ranker.question(
+            f"{word} ({hint.translate(_NO_BRACKETS)})" if hint and not phrase else word,
+            phrase,
+            entry.lang,
+            entry.sense,
+            None if entry.sense else entry.means,
+            None if entry.sense or entry.means else entry.translation,
+        )
+        yield replace(question, pos=pos or question.pos)
+
+
+def _users_picture(
+    entry: Entry, library: Library, ranker: Ranker, beside: list[Path], notes: list[str]
+) -> Pool | None:
+    tools = ranker.tools(entry.lang)
+    if (path := chosen.by_user(entry.picture, library, tools, beside, notes)) is None:
+        return None
+    pictures = [Picture(path, Path(path))]
+    return Pool.of(pictures, tools.embedder.pictures(pictures), None)
+
+
+def _card(task: _Task, library: Library, ranker: Ranker) -> Card:
+    entry = task.entry
+    card = Card(entry, task.own.path(0) if task.own else None, notes=task.notes)
+    if task.questions:
+        question, ranking = _search(task.questions, library, ranker)
+        card = replace(card, sense=ranking.sense, choices=ranking.pictures)
+        if task.own:  # The sense is read off the picture, so it is the user's that is asked.
+            card = replace(card, sense=ranker.prepare(question)(task.own, None).sense)
+        elif not entry.picture and (fixed := _from_glossary(question, ranking, library, ranker)):
+            card = replace(card, picture=fixed)
+        elif not entry.picture:
+            card.notes.extend(_doubts(entry, question, ranking, ranker))
+            if not ranking.none_fits:
+                card = replace(card, picture=ranking.best.path, confidence=ranking.best.match)
+    if card.picture:
+        name, credit = library.name_of(card.picture), library.credit_of(card.picture)
+        card = replace(card, name=name, credit=credit)
+    return replace(card, target=_target(task, ranker))
+
+
+def _search(
+    questions: list[Question], library: Library, ranker: Ranker
+) -> tuple[Question, Ranking]:
+    """The first alternative that surely has a picture; else the first that may; else the first."""
+    tried = []
+    for question in questions:
+        tried.append((question, ranking := library.answer(question, _CHOICES, ranker)))
+        if not (ranking.none_fits or ranking.unsure):
+            break
+    return min(tried, key=lambda each: (bool(each[1].none_fits), bool(each[1].unsure)))
+
+
+def _from_glossary(
+    question: Question, ranking: Ranking, library: Library, ranker: Ranker
+) -> str | None:
+    tools = ranker.tools(question.lang)
+    return chosen.by_glossary(question.word, question.lang, ranking.sense, library, tools)
+
+
+def _doubts(entry: Entry, question: Question, ranking: Ranking, ranker: Ranker) -> Iterator[str]:
+    if ranking.none_fits:
+        yield "no picture fits"
+    elif ranking.none_fits is None:
+        yield "unchecked: this method or model cannot tell whether a picture fits"
+    elif ranking.unsure:
+        yield "unsure whether the picture fits"
+    elif question.phrase == question.word and not (question.sense or question.translation):
+        if (sure := ranking.sense_probability) is None and "lexicon" in ranker.method.uses:
+            senses = ranker.tools(entry.lang).lexicon.senses(question.word, entry.lang)
+            sure = 1 / max(len(senses), 1)
+        # It matters only where another picture fits too.
+        if sure is not None and sure < _SURE_OF_SENSE and ranking.fitting != 1:
+            yield "ambiguous: add a hint, a phrase or a translation"
+
+
+def _target(task: _Task, ranker: Ranker) -> tuple[int, int] | None:
+    phrase, lang = task.entry.phrase, task.entry.lang
+    if not phrase or not task.questions:
+        return None
+    if "lexicon" in ranker.method.uses:
+        lexicon = ranker.tools(lang).lexicon
+        spans = (s for q in task.questions for s in occurrences(q.word, phrase, lang, lexicon))
+        return next(spans, None)
+    found = re.search(rf"\b{re.escape(task.questions[0].word)}\b", phrase, re.IGNORECASE)
+    return found.span() if found else None
+
+
+def _note_repeats(cards: list[Card]) -> None:
+    users: dict[str, dict[str, list[Card]]] = defaultdict(lambda: defaultdict(list))
+    for card in cards:
+        if card.picture:
+            users[card.picture][text.normalise(card.phrase or card.word, card.lang)].append(card)
+    for sharing in users.values():
+        first = [same[0] for same in list(sharing.values())[:4]]
+        for same in sharing.values():
+            others = [other.phrase or other.word for other in first if other is not same[0]]
+            for card in same if others else ():
+                card.notes.append(f"{SHARED}: {'; '.join(others[:3])}")

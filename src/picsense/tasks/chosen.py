@@ -1,0 +1,50 @@
+"""Finds the picture that a user has named, in a table or in the glossary."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
+
+from picsense.documents.lists.entries import NO_PICTURE
+from picsense.errors import InputError
+from picsense.lexicon import Glossed, Sense
+from picsense.loading import Models
+from picsense.tasks.search import Library
+
+
+def by_user(
+    written: str, library: Library, tools: Models, beside: Sequence[Path], notes: list[str]
+) -> str | None:
+    """In the library's folders, or `beside` the user's files. None if none is wanted."""
+    if written.lower() in ("", NO_PICTURE):
+        return None
+    spellings = dict.fromkeys([written, written.replace("\\", "/")])
+    tried = [str(base / name) for base in (*library.folders, *beside, Path()) for name in spellings]
+    if library.served:  # Only what is indexed, so that the answer says nothing of other files.
+        path = next(filter(library.collection(tools).digest_of, tried), None)
+    elif (path := next(filter(os.path.isfile, tried), None)) is None:
+        # A whole path from before the folder moved.
+        parts = PureWindowsPath(written).parts[-30:]
+        starts = range(1, len(parts))
+        tails = (str(each.joinpath(*parts[start:])) for start in starts for each in library.folders)
+        if path := next(filter(os.path.isfile, tails), None):
+            notes.append(f"there is no {written}, so {path} stands for it")
+    if path is None:
+        raise InputError(f"there is no picture {written} in {_where(library)}.")
+    return path
+
+
+def by_glossary(
+    word: str, lang: str, sense: Sense | None, library: Library, tools: Models
+) -> str | None:
+    if not tools.settings.glossary or not isinstance(tools.lexicon, Glossed):
+        return None
+    named = tools.lexicon.picture(word, lang, sense)
+    if not named:
+        return None
+    if path := next(filter(os.path.isfile, (each / named for each in library.folders)), None):
+        return str(path)
+    raise InputError(f"The glossary's picture {named} is not in {_where(library)}.")
+
+
+def _where(library: Library) -> str:
+    return " or ".join(map(str, library.folders))

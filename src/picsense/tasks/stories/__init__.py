@@ -1,0 +1,96 @@
+"""A text as strips of pictures, one for each sentence. docs/stories.md explains it."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Any
+
+from picsense.documents.stories.records import Sentence, Story
+from picsense.documents.stories.table import Draft, corrected, drafts_of, read_rows
+from picsense.errors import InputError
+from picsense.language.files import read_text
+from picsense.language.sentences import paragraphs
+from picsense.language.tables import read_tables
+from picsense.store.files import StrPath
+from picsense.support import blas, progress
+from picsense.support.parallel import cores, thread_map
+from picsense.tasks.search import Folders, Library, opened
+from picsense.tasks.stories.telling import Teller
+
+log = logging.getLogger(__name__)
+
+MAX_CHARACTERS = 50_000
+
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".pages", ".html", ".htm")
+_FILES = (".txt", ".md", *_TABLES, *_DOCUMENTS)
+
+
+@blas.on_one_thread()
+def story(
+    text: StrPath,
+    folder: Folders | Library = None,
+    *,
+    lang: str | None = None,
+    corrections: StrPath | None = None,
+    **settings: Any,
+) -> Story:
+    """A picture for each word that has one. `picsense.library.stories.save` writes the result.
+
+    `text` is the story itself, or the path of a text file or of a story's corrected table.
+    `folder` is one, or several in order of preference; with none, the built-in symbols are used.
+    `corrections` is the table that was saved for this story before, if there is one yet.
+    """
+    if not isinstance(text, str | os.PathLike):
+        raise InputError(f"A story is a string or a file's path, not a {type(text).__name__}.")
+    library = opened(folder, settings)
+    if isinstance(text, str) and not library.served and Path(text[-9:]).suffix.lower() in _FILES:
+        text = Path(text)
+    drafts, lang = _drafts(text, lang, library)
+    if corrections:
+        table = Path(corrections)
+        if (rows := read_rows(table, lang)) is None:
+            log.warning("%s is not a story's table, so it corrects nothing.", table)
+        drafts = corrected(drafts, drafts_of(rows or [], lang, table.parent))
+
+    teller = Teller(library, lang)
+    names = {word.key for each in drafts for word in teller.words(each.text) if word.is_name}
+
+    def tell(draft: Draft) -> Sentence:
+        units = teller.units(draft.text, names, draft.corrections)
+        return Sentence(draft.text, units, draft.paragraph)
+
+    told = progress.track(thread_map(tell, drafts, cores()), "Finding pictures", len(drafts))
+    return Story(list(told), lang)
+
+
+def _drafts(text: StrPath, named: str | None, library: Library) -> tuple[list[Draft], str]:
+    """The sentences, and their language: a table knows its own."""
+    lang = library.ranker.language(named)
+    path = None if isinstance(text, str) else Path(text)
+    if path and path.suffix.lower() in _DOCUMENTS:
+        raise InputError(f"{path} is in a format that picsense does not read. Save it as text.")
+    if path and path.suffix.lower() in _TABLES:
+        if not (rows := read_rows(path, lang)):
+            read_tables(path, lang)  # If it cannot be read at all, this says why.
+            raise InputError(
+                f"{path} is not a table that `picsense story` wrote, with rows under text, word "
+                "and sentence. Give the story as a text file."
+            )
+        lang = library.ranker.language(named or rows[0].cells.get("lang") or lang)
+        drafts = drafts_of(rows, lang, path.parent)
+        _check_length(sum(len(each.text) for each in drafts), path)
+    else:
+        content = read_text(path, lang) if path else str(text)
+        _check_length(len(content), path)
+        numbered = enumerate(paragraphs(content, lang))
+        drafts = [Draft(each, number) for number, sentences in numbered for each in sentences]
+    if not drafts:
+        raise InputError(f"{path or 'The story'} has no text.")
+    return drafts, lang
+
+
+def _check_length(length: int, path: Path | None) -> None:
+    if length > MAX_CHARACTERS:
+        name = path or "The story"
+        raise InputError(f"{name} is longer than {MAX_CHARACTERS:,} characters. Split it.")
