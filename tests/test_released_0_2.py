@@ -1,0 +1,112 @@
+"""What users stored with 0.2.0 opens whole. That version wrote the files in released/0.2.0."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from anki.collection import Collection, ImportAnkiPackageRequest
+from helpers import ANIMAL, name_of
+
+import picsense
+from picsense.library import export, stories
+from picsense.store.entries import digest
+
+RELEASED = Path(__file__).parent / "released"
+
+
+@pytest.fixture(autouse=True)
+def desk(fresh_cache, tmp_path, monkeypatch):
+    """An index is tied to its folder's path and its files' times, so those alone are rewritten."""
+    photos = shutil.copytree(RELEASED / "photos", tmp_path / "photos").resolve()
+    shutil.copytree(RELEASED / "0.2.0", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    [path] = fresh_cache.glob("indexes/*.sqlite")
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE encoder SET folder = ?", [os.fsencode(photos)])
+        for (name,) in db.execute("SELECT path FROM files").fetchall():
+            status = (photos / name.decode()).stat()
+            stamp = f"{status.st_size} {status.st_mtime_ns}:{status.st_ctime_ns} 1"
+            db.execute("UPDATE files SET stamp = ? WHERE path = ?", [stamp, name])
+    path.rename(path.with_stem(digest(os.fsencode(photos)).hex()))
+
+
+def test_an_index():
+    report = picsense.index("photos")
+    assert (report.pictures, report.embedded, report.precision) == (8, 0, "int8-merged")
+    assert [name_of(each) for each in report.skipped] == ["broken.jpg"]
+    assert name_of(picsense.search("bat", "baseball bat", "photos").best) == "wooden.png"
+
+
+def test_a_weights_file():
+    own, shipped = (
+        picsense.rank("bat", "baseball bat", "photos/bats", weights=each)
+        for each in ("weights.json", None)
+    )
+    assert (name_of(own.best), own.none_fits) == ("wooden.png", False)
+    assert own.best.score != shipped.best.score
+
+
+def check_cards(cards):
+    plain, by_sense, by_meaning, own, noun, verb, none = cards
+    assert (plain.phrase, Path(plain.picture).name) == ("baseball bat", "wooden.png")
+    assert (by_sense.hint, by_sense.translation) == ("animal", "Fledermaus")
+    assert (by_sense.entry.sense, by_sense.entry.extras) == (ANIMAL, {"level": "B2"})
+    assert by_meaning.gloss == "a device that moves a computer's pointer"
+    assert Path(own.picture).name == "black-icon.png"
+    assert (noun.entry.pos, noun.entry.picture) == ("noun", "")
+    assert (verb.entry.pos, Path(verb.picture).name) == ("verb", "white-icon.png")
+    assert (none.entry.picture, none.picture) == ("none", None)
+
+
+def test_a_lists_table():
+    check_cards(picsense.illustrate("list-corrected.csv", "photos"))
+    for _ in range(2):  # As 0.2.0 wrote it, and as it is then written again.
+        check_cards(
+            cards := picsense.illustrate("list.csv", "photos", corrections="list-corrected.csv")
+        )
+        export.save(cards, "list-corrected.csv")
+    assert not list(Path().glob("*.1.csv"))
+
+
+def check_story(story):
+    assert [(each.paragraph, each.text) for each in story.sentences] == [
+        (0, "Sam has a bat."),
+        (0, "The mouse sees the bat."),
+        (1, "A mouse sleeps."),
+    ]
+    own = [
+        [(unit.text, unit.picture and Path(unit.picture).name) for unit in each.units if unit.own]
+        for each in story.sentences
+    ]
+    assert own == [[("Sam", "black-icon.png")], [("bat.", None)], []]
+    assert (story.units[-1].word, Path(story.units[-1].picture).name) == ("flying", "flying.jpg")
+
+
+def test_a_storys_table():
+    check_story(picsense.story("story-corrected.csv", "photos"))
+    for _ in range(2):
+        check_story(
+            story := picsense.story("story.txt", "photos", corrections="story-corrected.csv")
+        )
+        stories.save(story, "story-corrected.csv")
+    assert not list(Path().glob("*.1.csv"))
+
+
+@pytest.mark.parametrize("output", ["deck.apkg", "elsewhere.apkg"])
+def test_a_deck_is_updated_and_not_added_again(output):
+    with closing(Collection("anki.anki2")) as anki:
+
+        def imported(path):
+            anki.import_anki_package(
+                ImportAnkiPackageRequest(package_path=str(Path(path).resolve()))
+            )
+            notes = map(anki.get_note, anki.find_notes(""))
+            return {note.id: (note["Word"], note["Phrase"], note["More"]) for note in notes}
+
+        before = imported("deck.apkg")
+        export.save(picsense.illustrate("list-corrected.csv", "photos"), output, title="Unit 1")
+        assert len(before) == 7
+        assert imported(output) == before
