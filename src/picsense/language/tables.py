@@ -54,6 +54,8 @@ class Table:
     rows: list[Row]
     settings: dict[str, str] = field(default_factory=dict)
     """The `#key:value` lines at the top of Anki's text files."""
+    quoted: frozenset[int] = frozenset()
+    """The lines that begin with a quote, which is how Anki marks a `#` that is no comment."""
 
 
 def read_tables(
@@ -93,7 +95,9 @@ def parse_table(content: str, name: str, is_heading: IsHeading = lambda cell: Fa
         settings["columns"] = "\t".join(re.split(delimiter, settings["columns"]))
     rows = list(islice(_rows(content, delimiter, width), MAX_ROWS + HEADER_WITHIN + 1))
     _check_length(len(rows), name)
-    return Table(name, rows, settings)
+    lines = content.split("\n")
+    quoted = frozenset(row.line for row in rows if lines[row.line - 1].startswith('"'))
+    return Table(name, rows, settings, quoted)
 
 
 def _check_length(rows: int, name: str) -> None:
@@ -112,11 +116,17 @@ def _unfenced(content: str, name: str) -> str:
 
 
 def _on_lines(content: str) -> str:
-    """Quizlet can export all its cards on one line, with semicolons between them."""
-    if content.count("\n") <= 2 and "\n" not in content.strip():
-        cards = content.strip(" \n;").split(";")
-        if len(cards) > 1 and all(re.search(f"\t|,{_TIGHT}", card) for card in cards):
-            return "\n".join(cards) + "\n"
+    """Quizlet can export all its cards on one line, with semicolons between them.
+
+    It quotes nothing, so a semicolon is text if a space follows it, or no further card does.
+    """
+    if content.count("\n") > 2 or "\n" in (line := content.strip(" \n;")):
+        return content
+    is_card = re.compile("\t" if "\t" in line else f",{_TIGHT}").search
+    for between in (";(?! )", ";"):
+        pieces = re.split(between, line)
+        if is_card(pieces[0]) and any(map(is_card, pieces[1:])):
+            return "".join(("\n" if is_card(each) else ";") + each for each in pieces)[1:] + "\n"
     return content
 
 

@@ -147,10 +147,17 @@ def _header(table: Table, stated: list[str]) -> tuple[list[str], list[Row]]:
 
 
 def _entries_among(rows: list[Row], headings: list[str], table: Table) -> list[Row]:
-    comment = r"#" if table.settings.keys() - {"separator"} else r"#+\s+\S"  # Anki's, or ours.
-    _leave_out(table, [row for row in rows if re.match(comment, row.cells[0])], "a comment")
+    is_ankis = bool(table.settings.keys() - {"separator"})
+
+    def is_comment(row: Row) -> bool:
+        # A spreadsheet may quote a comment too, but that has no second cell.
+        if row.line in table.quoted and (is_ankis or row.cells[1:]):
+            return False
+        return bool(re.match("#" if is_ankis else r"#+\s+\S", row.cells[0]))
+
+    _leave_out(table, [*filter(is_comment, rows)], "a comment")
     repeated = _keys(headings) if len(headings) > 1 else None  # Lists joined end to end.
-    return [r for r in rows if not re.match(comment, r.cells[0]) and _keys(r.cells) != repeated]
+    return [row for row in rows if not is_comment(row) and _keys(row.cells) != repeated]
 
 
 def _is_header(row: Row, above: list[Row], below: list[Row]) -> bool:
