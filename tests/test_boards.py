@@ -162,6 +162,6 @@ def test_every_real_board_comes_back_whole(tmp_path):
         output = tmp_path / source.name
         assert_nothing_lost(unpacked(source), fill(source, output))
         before, after = read_vocabulary(source), read_vocabulary(output)
-        assert all(entry.button.has_picture or entry.button.spells for entry in after)
+        assert all(entry.button.has_picture or entry.button.is_command for entry in after)
         for old, new in zip(before, after, strict=True):
             assert not old.button.has_picture or old.button.fields == new.button.fields

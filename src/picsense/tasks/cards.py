@@ -88,6 +88,8 @@ def _task(entry: Entry, library: Library, ranker: Ranker, beside: list[Path]) ->
     try:
         entry = replace(entry, lang=ranker.language(entry.lang))
         own = _users_picture(entry, library, ranker, beside, notes)
+        if entry.button and entry.button.is_command:
+            return _Task(entry, [], own, notes)
         asked = (
             f"{entry.word} ({entry.hint})",
             f"{entry.phrase} ({entry.hint})",

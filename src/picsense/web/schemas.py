@@ -112,6 +112,7 @@ class ListedEntry(BaseModel):
     extras: dict[str, str] = Field({}, description="The columns that no search uses.")
     notes: list[str] = []
     board: str | None = Field(None, description="Its board's name, if it is a button.")
+    command: bool = Field(False, description="A button such as Backspace, which needs no picture.")
     stays: bool = Field(False, description="A button that a filled board leaves as it is.")
 
 

@@ -156,6 +156,7 @@ def _listed(entry: Entry) -> schemas.ListedEntry:
         extras=dict(entry.extras),
         notes=list(entry.notes),
         board=entry.button and str(entry.button.board.get("name") or ""),
+        command=bool(entry.button and entry.button.is_command),
         stays=not open_board.fills(Card(entry)),
     )
 
@@ -164,8 +165,8 @@ def _entry(listed: schemas.ListedEntry) -> Entry:
     entry = Entry(**listed.model_dump(include=set(ROLES)), notes=tuple(listed.notes))
     if listed.board is None:
         return entry
-    # All that a search takes from a board is its name.
-    board = BoardSet({"": {"name": listed.board, "buttons": [{}]}}, {}, {})
+    # All that a search takes from a board is its name, and which buttons are commands.
+    board = BoardSet({"": {"name": listed.board, "buttons": [{"action": listed.command}]}}, {}, {})
     return replace(entry, button=Button(board, "", 0))
 
 

@@ -25,8 +25,10 @@ Holder = Callable[[bytes], Json]
 
 
 def fills(card: Card) -> bool:
-    button = card.entry.button
-    return button is None or not (button.has_picture or button.spells)
+    """Whether a board takes the card's picture. A command takes only the user's own choice."""
+    if (button := card.entry.button) is None:
+        return True
+    return not button.has_picture and (not button.is_command or bool(card.entry.picture))
 
 
 def source_of(cards: list[Card]) -> BoardSet | None:

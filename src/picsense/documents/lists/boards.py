@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -64,9 +65,12 @@ class Button:
         return image_id is not None and str(image_id) in self.source.image_ids
 
     @property
-    def spells(self) -> bool:
-        """Whether it is a key that adds letters to a word."""
-        return str(self.fields.get("action")).startswith("+")
+    def is_command(self) -> bool:
+        """Whether it works the app, as `:backspace` does, or adds letters, as `+s` does."""
+        # CoughDrop also takes an action from the vocalization.
+        is_typed = re.match(r"[:+]\w", self.text("vocalization"))
+        is_ending = re.match(r"[-+][^\W\d]", self.text("label"))
+        return any((self.fields.get("action"), self.fields.get("actions"), is_typed, is_ending))
 
     def text(self, name: str) -> str:
         """Its label or vocalization, which may be a key to the board's strings."""
