@@ -22,6 +22,7 @@ PARTS = {
     "indexes": "each folder's list of files",
     "mapped": "each folder's vectors again, in the form that a search reads",
     "answers": "from language models, BabelNet and classifiers",
+    "decks": "the text of the decks that the server made, so that the next ones update them",
     "models": "the encoders' graphs",
     "lexicon": "the wordnets",
     "symbols": "the Mulberry set",

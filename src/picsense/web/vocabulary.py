@@ -17,7 +17,7 @@ from picsense.documents.lists.entries import NO_PICTURE, ROLES
 from picsense.errors import InputError
 from picsense.language.files import read_text
 from picsense.tasks.cards import illustrate
-from picsense.web import schemas
+from picsense.web import downloads, schemas
 from picsense.web.folder import ServedFolder
 from picsense.web.reviewing import attachment, reviewed_picture, reviewed_sense
 from picsense.web.uploads import on_disk, parsed
@@ -218,5 +218,5 @@ def _file(cards: Sequence[Card], suffix: str, design: schemas.Design) -> Respons
     chosen = export.FORMATS[f".{suffix}"]
     options = design.model_dump(include=set(schemas.Design.model_fields))
     options["grid"] = design.grid or None
-    content = chosen(list(cards), **options)
+    content = downloads.written(chosen, list(cards), **options)
     return attachment(content, chosen.media_type, f"vocabulary.{suffix}")

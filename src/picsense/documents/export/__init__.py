@@ -56,7 +56,7 @@ def save(
     for picture in dict.fromkeys(card.picture for card in cards):
         if picture and not Path(picture).is_file():
             raise InputError(f"{picture} is gone, so {output} was not written. Try again.")
-    content = chosen(cards, title or path.stem, **design)
+    content = chosen(cards, title or path.stem, path if path.is_file() else None, **design)
     entries = [card.entry for card in cards]
     write_kept(output, content, chosen.would_lose(entries, path) if chosen.would_lose else None)
 

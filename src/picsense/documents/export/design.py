@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from picsense.documents.cards import Card
 from picsense.documents.lists import Entry
@@ -61,9 +61,17 @@ class Format:
     """Whether the picture that was found for a card goes into the output."""
     would_lose: Callable[[Sequence[Entry], Path], str | None] | None = None
     """For a format that users correct: what of theirs an existing file has, and the new lacks."""
+    update: Callable[[list[Card], Design, Path | IO[bytes]], bytes] | None = None
+    """Takes the place of `write` where there is an earlier output that the new one must follow."""
+    remember: Callable[[bytes], bytes] | None = None
+    """Cuts an output down to what `update` reads of it."""
 
-    def __call__(self, cards: list[Card], title: str, **design: Any) -> bytes:
+    def __call__(
+        self, cards: list[Card], title: str, earlier: Path | IO[bytes] | None = None, **design: Any
+    ) -> bytes:
         known = [each.name for each in fields(Design)]
         for name in design.keys() - known:
             raise unknown("option", name, known)
+        if self.update and earlier:
+            return self.update(cards, Design(title, **design), earlier)
         return self.write(cards, Design(title, **design))

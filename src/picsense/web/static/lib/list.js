@@ -16,6 +16,7 @@ const BLANK = {
   submitted: null, // The three above, as the cards were made from them.
   corrections: [], // { entry, changes }. One outlives its entry, which may be pasted back.
   title: "",
+  named: null,
   front: "word",
   grid: "",
   colours: false,
@@ -174,11 +175,15 @@ export function reviewed() {
 }
 
 /** Anki merges decks of one name, so an unnamed deck is called after its first words. */
-export const defaultTitle = () =>
-  rows()
-    .slice(0, 3)
-    .map(({ entry }) => entry.word.slice(0, 30))
-    .join(", ") + (rows().length > 3 ? "…" : "");
+function naming() {
+  const all = rows().map(({ entry }) => entry.word.slice(0, 30));
+  // Under another name, Anki would add every note again.
+  if (state.named?.words.some((word) => all.includes(word))) return state.named;
+  const words = all.slice(0, 3);
+  return { words, title: words.join(", ") + (all.length > 3 ? "…" : "") };
+}
+
+export const defaultTitle = () => naming().title;
 
 export function download(format) {
   const attachments = new Attachments();
@@ -195,6 +200,7 @@ export function download(format) {
   }));
   const { front, grid, colours } = state;
   const title = state.title.trim() || defaultTitle();
+  if (format === "apkg") change({ named: naming() });
   const design = { format, title, front, grid, colours };
   const form = {
     ...reading.result.form,
