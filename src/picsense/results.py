@@ -28,7 +28,8 @@ class Credit(Record):
     licence_address: str = ""
 
     def __str__(self) -> str:
-        return ", ".join(filter(None, (self.author, self.licence, self.address)))
+        licence = self.licence + (f" ({self.licence_address})" if self.licence_address else "")
+        return ", ".join(filter(None, (self.author, licence, self.address)))
 
 
 @dataclass(frozen=True)
