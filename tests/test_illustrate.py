@@ -4,7 +4,6 @@ import base64
 import csv
 import io
 import re
-import time
 from pathlib import Path
 
 import pytest
@@ -108,7 +107,6 @@ def test_anki_imports_the_deck_and_updates_it(holiday, tmp_path):
     assert_safe_to_share(
         Path(collection.media.dir(), re.search('"(.+)"', note["Picture"])[1]).read_bytes()
     )
-    time.sleep(1)  # Anki tells the newer note by whole seconds.
     (tmp_path / "list.csv").write_text(
         "word,phrase,means\nbat,<x>baseball bat [latex],a wooden club\n"
     )

@@ -8,20 +8,29 @@ import sqlite3
 import tempfile
 import time
 import zipfile
-from collections import Counter
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 from picsense import pages
 from picsense.documents.cards import Card
+from picsense.documents.export.anki_notes import (
+    PART_OF_SPEECH,
+    TO_CHECK,
+    Note,
+    backdated,
+    following,
+)
 from picsense.documents.export.design import Design, Format
 from picsense.documents.lists import markup
 from picsense.errors import StorageError
 from picsense.language import text
+from picsense.language.files import MAX_BYTES
 from picsense.store.entries import digest
 
 # Anki knows a note type by its number, and will not update notes whose type has other fields or
@@ -34,13 +43,67 @@ _FIELDS = (
 )
 _TEMPLATES = files(pages) / "templates" / "anki"
 _NO_ANSWER = "No picture or meaning was found. Edit this note to add one."
-_TO_CHECK = "picsense::check"
+_COLLECTION = "collection.anki2"
 
 
-def write(cards: list[Card], design: Design) -> bytes:
+def write(cards: list[Card], design: Design, earlier: Path | IO[bytes] | None = None) -> bytes:
+    """`earlier` is the deck that this one replaces, which tells what has changed."""
+    title, now = _printable(design.title), int(time.time())
+    pictures = pages.reduced_pictures((card.picture for card in cards), 800)
+    names = {path: f"picsense-{digest(jpeg).hex()}.jpg" for path, jpeg in pictures.items()}
+    made = [
+        Note(_fields(card, names.get(card.picture or "", ""), design.front), _tags(card, design))
+        for card in cards
+    ]
+    try:
+        # genanki's own writer would leave a copy of the deck in the temporary folder.
+        with tempfile.TemporaryDirectory() as folder:
+            before = _read_notes(earlier, title, Path(folder, "earlier")) if earlier else []
+            notes = list(following(made, _guids(cards, title), before, now))
+            collection = _collection(notes, title, now, Path(folder, _COLLECTION))
+    except (OSError, sqlite3.OperationalError) as error:
+        raise StorageError(f"Cannot build the deck in the temporary folder: {error}") from error
+
+    output, media = io.BytesIO(), {names[path]: jpeg for path, jpeg in pictures.items()}
+    with zipfile.ZipFile(output, "w") as archive:
+        archive.writestr(_COLLECTION, collection)
+        archive.writestr("media", json.dumps(dict(enumerate(media))))
+        for number, jpeg in enumerate(media.values()):
+            archive.writestr(str(number), jpeg)
+    return output.getvalue()
+
+
+def _without_pictures(deck: bytes) -> bytes:
+    output = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(deck)) as whole, zipfile.ZipFile(output, "w") as archive:
+        archive.writestr(_COLLECTION, whole.read(_COLLECTION), zipfile.ZIP_DEFLATED)
+    return output.getvalue()
+
+
+def _read_notes(deck: Path | IO[bytes], title: str, scratch: Path) -> list[Note]:
+    """The notes of a deck that we wrote under this title. Any other file has none."""
+    try:
+        with zipfile.ZipFile(deck) as archive, archive.open(_COLLECTION) as member:
+            collection = member.read(MAX_BYTES)
+    except (OSError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        return []
+    scratch.write_bytes(collection)
+    with suppress(sqlite3.DatabaseError, ValueError), closing(sqlite3.connect(scratch)) as db:
+        [(decks,)] = db.execute("SELECT decks FROM col")
+        # Every collection also has Anki's default deck, number 1.
+        names = [each["name"] for number, each in json.loads(decks).items() if number != "1"]
+        if list(map(_spelt, names)) == [_spelt(title)]:
+            query = "SELECT flds, tags, guid, mod FROM notes WHERE mid = ? ORDER BY id"
+            return [
+                Note(dict(zip(_FIELDS, fields.split("\x1f"), strict=True)), tags.split(), *rest)
+                for fields, tags, *rest in db.execute(query, _NOTE_TYPE[:1])
+            ]
+    return []
+
+
+def _collection(notes: list[Note], title: str, now: int, scratch: Path) -> bytes:
     import genanki
 
-    title = _printable(design.title)
     model = genanki.Model(
         *_NOTE_TYPE,
         fields=[{"name": name} for name in _FIELDS],
@@ -51,20 +114,17 @@ def write(cards: list[Card], design: Design) -> bytes:
         css=(_TEMPLATES / "style.css").read_text("utf-8"),
     )
     deck = genanki.Deck(2**30 + int.from_bytes(digest(title.encode())[:3]), title)
-    pictures = pages.reduced_pictures((card.picture for card in cards), 800)
-    names = {path: f"picsense-{digest(jpeg).hex()}.jpg" for path, jpeg in pictures.items()}
-    for place, (card, key) in enumerate(zip(cards, _identities(cards), strict=True), 1):
-        fields = _fields(card, names[card.picture] if card.picture else "", design.front)
-        guid = genanki.guid_for(json.dumps([_NOTE_TYPE, text.normalise(title) or title, *key]))
-        deck.add_note(genanki.Note(model, fields, tags=_tags(card, design), guid=guid, due=place))
-
-    output, media = io.BytesIO(), {names[path]: jpeg for path, jpeg in pictures.items()}
-    with zipfile.ZipFile(output, "w") as archive:
-        archive.writestr("collection.anki2", _collection(genanki.Package(deck)))
-        archive.writestr("media", json.dumps(dict(enumerate(media))))
-        for number, jpeg in enumerate(media.values()):
-            archive.writestr(str(number), jpeg)
-    return output.getvalue()
+    for place, note in enumerate(notes, 1):
+        fields = list(note.fields.values())
+        deck.add_note(genanki.Note(model, fields, tags=note.tags, guid=note.guid, due=place))
+    with closing(sqlite3.connect(scratch)) as db, db:
+        db.execute("PRAGMA synchronous = OFF")
+        # The note type is backdated, so it never replaces one that the user has edited.
+        genanki.Package(deck).write_to_db(db.cursor(), backdated(now), count(now * 1000))
+        ids = dict(db.execute("SELECT guid, id FROM notes"))
+        dates = [(note.modified, ids[note.guid]) for note in notes]
+        db.executemany("UPDATE notes SET mod = ? WHERE id = ?", dates)
+    return scratch.read_bytes()
 
 
 def _template(name: str, file: str) -> dict[str, str]:
@@ -72,32 +132,43 @@ def _template(name: str, file: str) -> dict[str, str]:
     return {"name": name, "qfmt": front.strip(), "afmt": back.strip()}
 
 
-def _identities(cards: list[Card]) -> Iterator[tuple[object, ...]]:
-    """A note is what it asks, so a new picture, sense or translation updates it."""
+def _guids(cards: list[Card], title: str) -> Iterator[Iterator[str]]:
+    """Each card's possible ids, the preferred first. Decks in users' hands rest on this formula.
+
+    A note is what it asks, so a new picture, sense or translation updates it.
+    """
+    import genanki
 
     def spelt(card: Card, *cells: str) -> tuple[str, ...]:
-        return (card.lang, *(text.normalise(cell, card.lang) or cell for cell in cells))
+        return (card.lang, *(_spelt(cell, card.lang) for cell in cells))
 
-    asked = [spelt(card, card.word, card.phrase, card.hint) for card in cards]
-    times, seen = Counter(asked), Counter[object]()
+    def numbered(key: tuple[str, ...], numbers: Iterator[int]) -> Iterator[str]:
+        return (genanki.guid_for(json.dumps([_NOTE_TYPE, deck, *key, n])) for n in numbers)
+
+    deck, asked = _spelt(title), [spelt(card, card.word, card.phrase, card.hint) for card in cards]
+    times = Counter(asked)
+    numbers: dict[object, Iterator[int]] = defaultdict(lambda: count(1))
     for card, key in zip(cards, asked, strict=True):
         if times[key] > 1:  # Homonyms are told apart by their meanings, whatever their order.
             key += (card.word, *spelt(card, card.translation, card.entry.means))
-        seen[key] += 1
-        yield *key, seen[key]
+        yield numbered(key, numbers[key])
 
 
-def _fields(card: Card, image: str, front: str) -> list[str]:
+def _spelt(value: str, lang: str = "en") -> str:
+    return text.normalise(value, lang) or value
+
+
+def _fields(card: Card, image: str, front: str) -> dict[str, str]:
     before, target, after = map(_as_text, card.phrase_parts)
     gloss = card.entry.means or ("" if card.translation else _from_lexicon(card))
     has_answer = bool(image or card.translation or gloss)
-    others = {"part of speech": card.entry.pos, **card.entry.extras}
+    others = {PART_OF_SPEECH: card.entry.pos, **card.entry.extras}
     more = "".join(
         f"<div><b>{_as_text(heading)}</b> <bdi>{_as_text(cell)}</bdi></div> "
         for heading, written in others.items()
         if (cell := markup.plain(written))
     )
-    return [
+    values = [
         _as_text(card.word),
         _as_text(card.hint),
         f"{before}<b>{target}</b>{after}" if target else after,
@@ -110,6 +181,7 @@ def _fields(card: Card, image: str, front: str) -> list[str]:
         "y" if front != "picture" or not has_answer else "",
         "y" if front != "word" and has_answer else "",
     ]
+    return dict(zip(_FIELDS, values, strict=True))
 
 
 def _from_lexicon(card: Card) -> str:
@@ -120,22 +192,8 @@ def _from_lexicon(card: Card) -> str:
 
 def _tags(card: Card, design: Design) -> list[str]:
     given = [design.tags] if isinstance(design.tags, str) else list(map(str, design.tags))
-    written = _printable(" ".join([*given, card.entry.tags, _TO_CHECK * bool(card.notes)]))
+    written = _printable(" ".join([*given, card.entry.tags, TO_CHECK * bool(card.notes)]))
     return list(dict.fromkeys(re.findall(r"[^\s,;]+", written)))
-
-
-def _collection(package: Any) -> bytes:
-    """genanki's own writer would leave a copy of the deck in the temporary folder."""
-    now = time.time()
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "collection.anki2")
-            with closing(sqlite3.connect(path)) as db, db:
-                db.execute("PRAGMA synchronous = OFF")
-                package.write_to_db(db.cursor(), now, count(int(now * 1000)))
-            return path.read_bytes()
-    except (OSError, sqlite3.OperationalError) as error:
-        raise StorageError(f"Cannot build the deck in the temporary folder: {error}") from error
 
 
 def _as_text(value: str) -> str:
@@ -148,4 +206,6 @@ def _printable(value: str) -> str:
     return re.sub("[\x00-\x1f\ud800-\udfff]", " ", value)
 
 
-FORMAT = Format(".apkg", "application/octet-stream", write)
+FORMAT = Format(
+    ".apkg", "application/octet-stream", write, update=write, remember=_without_pictures
+)
