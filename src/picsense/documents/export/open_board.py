@@ -5,12 +5,12 @@ import io
 import json
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from typing import NamedTuple
 
 from more_itertools import chunked, padded
 
-from picsense import pages
 from picsense.documents.cards import Card
+from picsense.documents.export import board_apps
 from picsense.documents.export.colours import colour_of
 from picsense.documents.export.design import Design, Grid
 from picsense.documents.lists.boards import BoardSet, Json
@@ -18,10 +18,15 @@ from picsense.errors import InputError
 from picsense.store.entries import digest
 
 VERSION = "open-board-0.1"
-_SIDE = 400  # pixels
 
 Holder = Callable[[bytes], Json]
 """Puts a JPEG where the format keeps it, and gives the fields that lead to it."""
+
+
+class _Cell(NamedTuple):
+    board: Json
+    button: Json
+    card: Card
 
 
 def fills(card: Card) -> bool:
@@ -49,53 +54,58 @@ def new_boards(cards: list[Card], design: Design, grid: Grid, hold: Holder) -> B
     if size == 1 and len(cards) > 1:
         raise InputError("A grid of one cell has no room for a link to the next board.")
     parts = list(chunked(cards, size if len(cards) <= size else size - 1))
-    # An app that has a board with the same id may replace it, or skip the new one.
-    named = digest(json.dumps([design.title, cards[0].lang]).encode()).hex()[:12]
-    ids = [f"picsense-{named}-{number}" for number in range(1, len(parts) + 1)]
-    pictures = pages.reduced_pictures((card.picture for card in cards), _SIDE)
-    boards = {}
+    paths = [f"boards/{number}.obf" for number in range(1, len(parts) + 1)]
+    boards, pictured = {}, []
     for page, part in enumerate(parts):
         buttons = [_button(card, f"{page + 1}-{n}", design) for n, card in enumerate(part, 1)]
         order = list(padded([button["id"] for button in buttons], None, size))
         board: Json = {
             "format": VERSION,
-            "id": ids[page],
+            "id": "",
             "locale": part[0].lang,
             "name": f"{design.title} {page + 1}" if page else design.title,
             "buttons": buttons,
             "images": [],
             "sounds": [],
         }
-        for card, button in zip(part, buttons, strict=True):
-            if card.picture:
-                button["image_id"] = _add_image(board, card, pictures[card.picture], hold)
+        pictured += [_Cell(board, *each) for each in zip(buttons, part, strict=True)]
         if len(parts) > 1:
-            following = ids[(page + 1) % len(parts)]
-            link = {"id": following, "path": f"boards/{following}.obf"}
+            link = {"path": paths[(page + 1) % len(parts)]}
             buttons.append({"id": f"{page + 1}-next", "label": "→", "load_board": link})
             order[-1] = buttons[-1]["id"]
         board["grid"] = grid._asdict() | {"order": list(chunked(order, grid.columns))}
-        boards[f"boards/{ids[page]}.obf"] = board
-    return BoardSet(boards, {}, {})
+        boards[paths[page]] = board
+    return _finished(BoardSet(boards, {}, {}), pictured, hold)
 
 
 def filled(source: BoardSet, cards: list[Card], design: Design, hold: Holder) -> BoardSet:
-    """Only adds: every field keeps its value, but for an `image_id` that led to no picture."""
+    """The given boards with the cards' pictures. An id that is replaced is kept beside it."""
     if design.grid:
         raise InputError("A board that is given keeps its own grid. Leave out --grid.")
-    boards = copy.deepcopy(source.boards)
-    pictures = pages.reduced_pictures((card.picture for card in cards if fills(card)), _SIDE)
+    boards, pictured = copy.deepcopy(source.boards), []
     for card in cards:
         assert card.entry.button
         board = boards[card.entry.button.path]
         button = board["buttons"][card.entry.button.index]
-        if card.picture and fills(card):
-            if button.get("image_id") not in (None, ""):
-                button.setdefault("ext_picsense_former_image_id", button["image_id"])
-            button["image_id"] = _add_image(board, card, pictures[card.picture], hold)
+        if fills(card):
+            pictured.append(_Cell(board, button, card))
         if design.colours and not button.get("background_color"):
             button.update(_colours(card) | {k: v for k, v in button.items() if v})
-    return replace(source, boards=boards)
+    made = BoardSet(boards, copy.deepcopy(source.manifest), source.files)
+    return _finished(made, pictured, hold)
+
+
+def _finished(made: BoardSet, cells: list[_Cell], hold: Holder) -> BoardSet:
+    """Puts in the cells' pictures, and makes the boards ready for the apps."""
+    paths = [cell.card.picture for cell in cells if cell.card.picture]
+    pictures = board_apps.reduced_to_fit(paths, made)
+    for board, button, card in cells:
+        if card.picture:
+            image_id = _add_image(board, card, pictures[card.picture], hold)
+            board_apps.replace_id(button, "image_id", image_id)
+    board_apps.make_private(made)
+    board_apps.renew_ids(made)
+    return made
 
 
 def as_json(value: Json) -> bytes:

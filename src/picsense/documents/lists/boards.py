@@ -16,6 +16,7 @@ from picsense.language.files import MAX_BYTES, read_bytes
 
 SUFFIXES = (".obf", ".obz")
 MANIFEST = "manifest.json"
+MAX_DEPTH = 100  # lists and objects within each other
 
 Json = dict[str, Any]
 
@@ -102,7 +103,7 @@ def _unpacked(data: bytes) -> BoardSet:
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MB")
         files = {m.filename: archive.read(m) for m in archive.infolist() if not m.is_dir()}
-    manifest = json.loads(files.pop(MANIFEST, b"{}"))
+    manifest = _parsed(files.pop(MANIFEST, b"{}"))
     listed = [manifest.get("root"), *((manifest.get("paths") or {}).get("boards") or {}).values()]
     # macOS adds a "._" file for each one that it zips.
     named = [name for name in files if name.endswith(".obf") and "/._" not in f"/{name}"]
@@ -110,10 +111,23 @@ def _unpacked(data: bytes) -> BoardSet:
     return BoardSet({name: _board(files.pop(name)) for name in names}, manifest, files)
 
 
+def _parsed(data: bytes) -> Any:
+    """JSON that is shallow enough to be copied and written again."""
+    level = [value := json.loads(data)]
+    for _ in range(MAX_DEPTH):
+        nested = (each for each in level if isinstance(each, dict | list))
+        level = [v for each in nested for v in (each.values() if isinstance(each, dict) else each)]
+    if level:
+        raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
+    return value
+
+
 def _board(data: bytes) -> Json:
-    board = json.loads(data)
+    board = _parsed(data)
     if not isinstance(board, dict) or not isinstance(board.get("buttons"), list):
         raise ValueError("a board has no list of buttons")
+    if not all(isinstance(sound, dict) for sound in board.get("sounds") or []):
+        raise ValueError("a board's sounds are not objects")
     return board
 
 

@@ -1,6 +1,5 @@
 """A package of boards in Open Board Format, with their pictures as files."""
 
-import copy
 import io
 import zipfile
 from pathlib import PurePosixPath
@@ -28,10 +27,10 @@ def write(cards: list[Card], design: Design) -> bytes:
         grid = design.cells() or open_board.grid_for(min(len(cards), _MOST_CELLS))
         made = open_board.new_boards(cards, design, grid, hold)
 
-    manifest = copy.deepcopy(made.manifest) or {
+    manifest = made.manifest or {
         "format": open_board.VERSION,
         "root": next(iter(made.boards)),
-        "paths": {"boards": {str(b.get("id", path)): path for path, b in made.boards.items()}},
+        "paths": {"boards": {b["id"]: path for path, b in made.boards.items()}},
     }
     if added:
         manifest["paths"] = paths = manifest.get("paths") or {}
