@@ -51,7 +51,7 @@ def assert_nothing_lost(old, new):
                 assert list(value.values()) == list(new[key].values())
             elif key == "private":
                 assert new[key] is True
-            else:
+            elif (key, value) != ("image_id", ""):
                 assert_nothing_lost(value, new.get(f"ext_picsense_former_{key}", new[key]))
     elif isinstance(old, list):
         for before, after in zip(old, new[: len(old)], strict=True):
@@ -72,7 +72,7 @@ def boards_in(files):
 def links_in(files):
     """Where each link leads by its id, as in CoughDrop; and each board that the manifest lists."""
     paths = {board["id"]: path for path, board in boards_in(files).items()}
-    buttons = [button for board in boards_in(files).values() for button in board["buttons"]]
+    buttons = [button for path in sorted(boards_in(files)) for button in files[path]["buttons"]]
     links = [each["load_board"] for each in buttons if each.get("load_board")]
     ids = [link.get("id") or link.get("path") for link in links]
     listed = files.get("manifest.json", {}).get("paths", {}).get("boards", {})
@@ -205,12 +205,12 @@ def test_pictures_are_as_large_as_cboard_has_room_for(tmp_path, caplog, suffix, 
 
 def test_commands_and_endings_take_only_the_users_own_picture(tmp_path):
     commands = [{"action": ":backspace"}, {"action": "+s"}, {"actions": ["+s", ":space"]}]
-    commands += [{"vocalization": ":clear"}, {"label": "-ing"}]
+    commands += [{"vocalization": ":clear"}, {"label": "-ing"}, {"load_board": {"id": "top"}}]
     words = [{"action": None}, {"load_board": {"id": "food"}}, {"label": "-1"}]
     buttons = [{"id": n, "label": "Back"} | each for n, each in enumerate(commands + words)]
-    (tmp_path / "in.obf").write_text(json.dumps({"buttons": buttons}))
+    (tmp_path / "in.obf").write_text(json.dumps({"id": "top", "buttons": buttons}))
     filled = fill(tmp_path / "in.obf", tmp_path / "out.obf")["board"]["buttons"]
-    assert ["image_id" in each for each in filled] == [False] * 5 + [True] * 3
+    assert ["image_id" in each for each in filled] == [False] * 6 + [True] * 3
 
     entry = replace(read_vocabulary(tmp_path / "in.obf")[0], picture=str(FLYING_BAT))
     export.save([Card(entry, entry.picture)], tmp_path / "out.obf")

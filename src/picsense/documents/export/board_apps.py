@@ -40,9 +40,9 @@ def renew_ids(made: BoardSet) -> None:
     for path, board in made.boards.items():
         replace_id(board, "id", by_path[path])
         for link in (button.get("load_board") for button in board["buttons"]):
-            if isinstance(link, dict) and (
-                new := by_path.get(str(link.get("path"))) or by_id.get(str(link.get("id")))
-            ):
+            if not isinstance(link, dict) or "id" not in link:
+                continue
+            if new := by_path.get(str(link.get("path"))) or by_id.get(str(link["id"])):
                 replace_id(link, "id", new)
     if listed := (made.manifest.get("paths") or {}).get("boards"):
         made.manifest["paths"]["boards"] = {by_path.get(p, key): p for key, p in listed.items()}

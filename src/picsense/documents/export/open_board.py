@@ -70,7 +70,7 @@ def new_boards(cards: list[Card], design: Design, grid: Grid, hold: Holder) -> B
         }
         pictured += [_Cell(board, *each) for each in zip(buttons, part, strict=True)]
         if len(parts) > 1:
-            link = {"path": paths[(page + 1) % len(parts)]}
+            link = {"id": "", "path": paths[(page + 1) % len(parts)]}
             buttons.append({"id": f"{page + 1}-next", "label": "→", "load_board": link})
             order[-1] = buttons[-1]["id"]
         board["grid"] = grid._asdict() | {"order": list(chunked(order, grid.columns))}

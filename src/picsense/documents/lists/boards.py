@@ -71,7 +71,16 @@ class Button:
         # CoughDrop also takes an action from the vocalization.
         is_typed = re.match(r"[:+]\w", self.text("vocalization"))
         is_ending = re.match(r"[-+][^\W\d]", self.text("label"))
-        return any((self.fields.get("action"), self.fields.get("actions"), is_typed, is_ending))
+        acts = self.fields.get("action") or self.fields.get("actions")
+        return bool(acts or is_typed or is_ending or self._leads_home)
+
+    @property
+    def _leads_home(self) -> bool:
+        """A link to the first board does what `:home` does."""
+        link, (path, root) = self.fields.get("load_board"), next(iter(self.source.boards.items()))
+        if not isinstance(link, dict):
+            return False
+        return link.get("path") == path or ("id" in link and link["id"] == root.get("id"))
 
     def text(self, name: str) -> str:
         """Its label or vocalization, which may be a key to the board's strings."""
