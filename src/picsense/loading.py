@@ -1,17 +1,19 @@
-"""From a name to its lexicon or model, loaded once."""
+"""Loads the lexicons and models that settings name, once, and again when their files change."""
 
 import os
 import re
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from picsense.errors import InputError, require_extra
 from picsense.lexicon import Glossary, Lexicon, open_lexicon
-from picsense.models import devices, encoders
+from picsense.models import devices, encoders, hub
 from picsense.models.embedding import Embedder, TextEmbedder
 from picsense.models.onnx import minilm
 from picsense.models.roles import Classifier, Encoder, ImageGenerator, LanguageModel, TextEncoder
@@ -19,6 +21,7 @@ from picsense.models.settings import Settings
 from picsense.protocol import Candidates, Tools
 from picsense.store.answers import Answers
 from picsense.store.cache import cache_dir
+from picsense.store.files import version
 from picsense.support.parallel import Lazy
 from picsense.support.vectors import Floats, unit
 
@@ -30,26 +33,50 @@ T = TypeVar("T")
 _KNOWN_BY_VALUE = (str, int, os.PathLike, Glossary, type(None))
 
 
+@dataclass(frozen=True)
+class _Entry:
+    value: Lazy[Any]
+    arguments: tuple[object, ...]
+    """Held so that no other object can take an id that is in the entry's key."""
+    versions: list[object]
+    """Of the files that it was loaded from."""
+
+
 class Loaded:
     """What has been loaded so far. Rankers that share this share their models."""
 
     def __init__(self) -> None:
-        self._things: dict[object, tuple[Lazy[Any], object]] = {}
+        self._entries: dict[object, _Entry] = {}
         self._lock = threading.Lock()
 
-    def once(self, make: Callable[..., T], *arguments: object) -> T:
-        """`make(*arguments)`, the first time. A caller's own object is known by its identity."""
+    def once(self, make: Callable[..., T], *arguments: object, files: Sequence[Path] = ()) -> T:
+        """Return `make(*arguments)`, calling it only the first time and after a file changes.
+
+        The files are those that an argument names, and `files`. An argument that is not a plain
+        value is compared by identity.
+        """
         names = [a if isinstance(a, _KNOWN_BY_VALUE) else id(a) for a in arguments]
         key = (make, cache_dir(), *names)
+        paths = [each for each in (*arguments, *files) if isinstance(each, str | os.PathLike)]
+        versions: list[object] = [*map(version, paths)]
         with self._lock:
-            if key not in self._things:
-                self._things[key] = Lazy(lambda: make(*arguments)), arguments
-        thing: T = self._things[key][0]()
-        return thing
+            if key in self._entries and self._entries[key].versions != versions:
+                self._forget(key)
+            if key not in self._entries:
+                self._entries[key] = _Entry(Lazy(lambda: make(*arguments)), arguments, versions)
+            load: Lazy[T] = self._entries[key].value
+        return load()
+
+    def _forget(self, key: object) -> None:
+        """Drop an entry and all that was made from its value, so that an old model is freed."""
+        made = {*map(id, self._entries.pop(key).value.made)}
+        for other, entry in list(self._entries.items()):
+            if other in self._entries and not made.isdisjoint(map(id, entry.arguments)):
+                self._forget(other)
 
 
 class Models(Tools):
-    """The tools that filled settings name, each loaded when it is first used."""
+    """The models and lexicon that `settings` name, each loaded when it is first used."""
 
     def __init__(self, settings: Settings, options: object, loaded: Loaded) -> None:
         self.settings, self.options, self._loaded = settings, options, loaded
@@ -60,7 +87,7 @@ class Models(Tools):
     @property
     def encoder(self) -> Encoder:
         s = self.settings
-        return self.once(_encoder, s.model, s.device, s.precision)
+        return self._model(_encoder, s.model, s.device, s.precision)
 
     @property
     def embedder(self) -> Embedder:
@@ -68,23 +95,25 @@ class Models(Tools):
 
     @property
     def text_encoder(self) -> TextEncoder:
-        return self.once(_text_encoder, self.settings.text_model, self.settings.device)
+        return self._model(_text_encoder, self.settings.text_model, self.settings.device)
 
     @property
     def lexicon(self) -> Lexicon:
         named, glossary = self.settings.lexicon, self.settings.glossary
         lexicon = self.once(open_lexicon, named) if isinstance(named, str) else named
+        if glossary and glossary.path and version(glossary.path) not in (glossary.version, None):
+            glossary = self.once(Glossary, glossary.path, glossary.lang)
         return self.once(Glossary.over, glossary, lexicon) if glossary else lexicon
 
     def classifier(self) -> Classifier | None:
-        return self.once(_classifier, self.settings.classifier, self.settings.device)
+        return self._model(_classifier, self.settings.classifier, self.settings.device)
 
     def language_model(self) -> LanguageModel:
         return self.once(_language_model, self.settings.llm_url, self.settings.llm_model)
 
     def generator(self) -> ImageGenerator:
         s = self.settings
-        return self.once(_generator, s.generator, s.device, s.generator_steps)
+        return self._model(_generator, s.generator, s.device, s.generator_steps)
 
     def embed_texts(self, texts: Sequence[str]) -> Floats:
         return self.embedder.texts(texts)
@@ -112,6 +141,10 @@ class Models(Tools):
             )
             for place, key in enumerate(candidates.digests)
         ]
+
+    def _model(self, load: Callable[..., T], model: object, *arguments: object) -> T:
+        files = hub.local_files(model) if isinstance(model, str) else []
+        return self._loaded.once(load, model, *arguments, files=files)
 
     def _answer(
         self, kind: str, model: TextEncoder | Classifier, key: str, ask: Callable[[], T]

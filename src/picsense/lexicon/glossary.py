@@ -15,6 +15,7 @@ from picsense.language import inflection, text
 from picsense.lexicon.finding import find_sense, is_sense_id
 from picsense.lexicon.senses import Lexicon, Sense
 from picsense.lexicon.usage import read_usage
+from picsense.store.files import version
 
 if TYPE_CHECKING:
     from picsense.language.tables import Table
@@ -50,8 +51,13 @@ class Glossary:
     """
 
     def __init__(self, source: "Meanings | str | os.PathLike[str]", lang: str = "en") -> None:
+        self.lang = lang
+        self.path: Path | None = None
+        """Its file, if it has one. A ranker reads that again once it is no longer at `version`."""
         if isinstance(source, str | os.PathLike):
-            self.terms = tuple(_read(Path(source).expanduser(), lang))
+            path = Path(source).expanduser()
+            self.path, self.version = path.absolute(), version(path)
+            self.terms = tuple(_read(path, lang))
             if not self.terms:
                 raise InputError(f"{source} has no entries. Write a line `word: meaning` for each.")
         elif isinstance(source, Mapping):

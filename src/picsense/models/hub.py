@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import logging
+import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -81,15 +82,28 @@ def checkpoint(model: str) -> Checkpoint:
     """`model` is a folder, a hub name, or `name@revision`. The hub is asked only once."""
     folder = Path(model).expanduser()
     if folder.is_dir():
-        files = _listing(folder)
-        _require_weights(model, files)
-        used = {*_weights(files), *(file for file in files if _matches(file, _IDENTIFYING))}
-        sums = map(_sha256, sorted(folder / file for file in used))
+        _require_weights(model, _listing(folder))
+        sums = map(_sha256, local_files(model))
         revision = hashlib.sha256("".join(sums).encode()).hexdigest()[:40]
         return Checkpoint(folder, revision, str(folder.resolve()))
     name, _, asked = model.partition("@")
     folder = _snapshot(name, asked or None, model)
     return Checkpoint(folder, folder.name, f"{name}@{folder.name}")
+
+
+def local_files(model: str) -> list[Path]:
+    """The files that identify a model kept in a folder, or in two as `a+b`. None for a hub name."""
+    found: list[Path] = []
+    for name in [model] if _is_folder(model) else filter(_is_folder, model.split("+", 1)):
+        folder = Path(name).expanduser()
+        files = _listing(folder)
+        used = {*_weights(files), *(file for file in files if _matches(file, _IDENTIFYING))}
+        found += sorted(folder / file for file in used)
+    return found
+
+
+def _is_folder(name: str) -> bool:
+    return os.path.isdir(os.path.expanduser(name))  # noqa: PTH111, PTH112 - these never raise
 
 
 def plain_name(model: str) -> str:

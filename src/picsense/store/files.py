@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +18,17 @@ def identity(path: StrPath) -> tuple[int, int] | None:
     except (OSError, ValueError):
         return None
     return status.st_dev, status.st_ino
+
+
+def version(path: StrPath) -> tuple[int, ...] | None:
+    """A value that changes when a file is rewritten or replaced. None if `path` is no file."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 - a Path would take longer than the call
+    except (OSError, ValueError):
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def write_file(output: StrPath, content: str | bytes, durable: bool = False) -> None:

@@ -68,11 +68,12 @@ class Lazy(Generic[T]):
 
     def __init__(self, make: Callable[[], T]) -> None:
         self._make = make
-        self._made: list[T] = []
+        self.made: list[T] = []
+        """Holds the value once it is made."""
         self._lock = threading.Lock()
 
     def __call__(self) -> T:
         with self._lock:
-            if not self._made:
-                self._made.append(self._make())
-            return self._made[0]
+            if not self.made:
+                self.made.append(self._make())
+            return self.made[0]
