@@ -202,8 +202,10 @@ class Ranker:
         self._given = self._given | changes
         if not isinstance(glossary := changes.get("glossary"), Glossary | None):
             changes["glossary"] = Glossary(glossary, self.lang) if glossary != {} else None
-        for declared in (Settings, self.method.options):
-            options.check_types(declared, self._given)
+        if isinstance(changes.get("cache"), str | os.PathLike):
+            raise InputError("cache is True or False. To name its folder, set PICSENSE_CACHE.")
+        options.check_types(Settings, changes)
+        options.check_types(self.method.options, self._given)
         shared = {name: changes.pop(name) for name in vars(self.settings).keys() & changes.keys()}
         self.settings = replace(self.settings, **shared)
         own = {each.name for each in fields(self.method.options)}

@@ -1,9 +1,12 @@
 """An option is one field of a dataclass. Python, `name:option=…` and `--help` all read that."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import Field, field, fields
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from types import NoneType, UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin
+
+from typing_extensions import is_protocol
 
 from picsense.errors import InputError
 
@@ -18,21 +21,39 @@ def option(default: T, description: str, variable: str | None = None) -> T:
 
 
 def kind_of(declared: Field[Any]) -> type:
-    """What a command line gives for it."""
+    """The type that the option's text on a command line is converted to."""
     kind = type(declared.default)
     return kind if kind in (bool, int, float) else str
 
 
 def check_types(options: Any, given: Mapping[str, object]) -> None:
-    """Of the numbers among what is given for a dataclass of options."""
+    """Raise an InputError if a given value is not of the type that the dataclass declares."""
     for declared in fields(options):
-        value, kind = given.get(declared.name, declared.default), kind_of(declared)
-        if kind in (int, float) and not isinstance(value, Integral if kind is int else Real):
-            raise InputError(f"{declared.name} must be of type {kind.__name__}, not {value!r}.")
+        if declared.name in given and (kinds := _declared_types(declared)):
+            value = given[declared.name]
+            if not any(_is_of_type(value, kind) for kind in kinds):
+                names = " or ".join("None" if k is NoneType else k.__name__ for k in kinds)
+                raise InputError(f"{declared.name} must be of type {names}, not {value!r:.80}.")
+
+
+def _declared_types(declared: Field[Any]) -> list[type]:
+    """The command line's type and the annotation's. Empty if `isinstance` cannot tell."""
+    is_union = get_origin(declared.type) in (Union, UnionType)
+    members = get_args(declared.type) if is_union else [declared.type]
+    kinds: list[Any] = [kind_of(declared), *(get_origin(each) or each for each in members)]
+    if all(isinstance(kind, type) and kind is not Any and not is_protocol(kind) for kind in kinds):
+        return list(dict.fromkeys(kinds))
+    return [] if kinds[0] is str else kinds[:1]
+
+
+def _is_of_type(value: object, kind: type) -> bool:
+    if kind is bool:  # NumPy's booleans, 0 and 1 will do.
+        return isinstance(value, Hashable) and value in (True, False)
+    return isinstance(value, Integral if kind is int else Real if kind is float else kind)
 
 
 def parse(declared: Field[Any], text: str) -> object:
-    """A switch that is named alone, as in `opi:paper`, is on."""
+    """Convert an option's text to its value. A switch with no text, as in `opi:paper`, is on."""
     kind = kind_of(declared)
     try:
         return _BOOLEANS[text.lower() or "true"] if kind is bool else kind(text)
