@@ -16,6 +16,24 @@ _SCHEMA = "CREATE TABLE pieces (piece, id, proto, PRIMARY KEY (piece, id)) WITHO
 _LOOK_UP = "SELECT id, proto FROM pieces WHERE piece IN (SELECT value FROM json_each(?))"
 _ALWAYS = ""  # Filed under this are the pieces that every model needs.
 _LONGEST_PIECE = 16  # SentencePiece's own limit.
+_NORMAL = 1  # The type of an ordinary piece.
+# The fields that we read of a model file. SentencePiece's own generated module loads only with a
+# protobuf as new as the one that it was made with, and its package does not ask for that.
+_MESSAGES = """
+name: "unigram.proto"
+message_type {
+  name: "Piece"
+  field { name: "piece" number: 1 type: TYPE_STRING }
+  field { name: "score" number: 2 type: TYPE_FLOAT }
+  field { name: "type" number: 3 type: TYPE_INT32 default_value: "1" }
+}
+message_type {
+  name: "Model"
+  field { name: "pieces" number: 1 label: LABEL_REPEATED type: TYPE_MESSAGE type_name: "Piece" }
+  field { name: "trainer_spec" number: 2 type: TYPE_BYTES }
+  field { name: "normalizer_spec" number: 3 type: TYPE_BYTES }
+}
+"""
 
 
 class Unigram:
@@ -53,23 +71,31 @@ class Unigram:
 
     @staticmethod
     def build(model_file: Path, folder: Path) -> None:
-        from sentencepiece.sentencepiece_model_pb2 import ModelProto
-
-        model = ModelProto.FromString(model_file.read_bytes())
+        """Split a SentencePiece model into a database of its pieces and a file of its rules."""
+        message = _model_message()
+        model = message.FromString(model_file.read_bytes())
         # An unknown character is priced from the rarest piece.
         rarest = min(piece.score for piece in model.pieces)
         rows = (
             (
-                piece.piece if piece.type == piece.NORMAL and piece.score > rarest else _ALWAYS,
+                piece.piece if piece.type == _NORMAL and piece.score > rarest else _ALWAYS,
                 number,
-                ModelProto(pieces=[piece]).SerializeToString(),
+                message(pieces=[piece]).SerializeToString(),
             )
             for number, piece in enumerate(model.pieces)
         )
         with building(folder / "pieces.sqlite", _SCHEMA) as db:
             db.executemany("INSERT INTO pieces VALUES (?, ?, ?)", sorted(rows))
-        rules = ModelProto(trainer_spec=model.trainer_spec, normalizer_spec=model.normalizer_spec)
+        rules = message(trainer_spec=model.trainer_spec, normalizer_spec=model.normalizer_spec)
         (folder / "rules.model").write_bytes(rules.SerializeToString())
+
+
+def _model_message() -> Any:
+    """The protobuf class of `_MESSAGES`' Model."""
+    from google.protobuf import descriptor_pb2, message_factory, text_format
+
+    file = text_format.Parse(_MESSAGES, descriptor_pb2.FileDescriptorProto())
+    return message_factory.GetMessages([file])["Model"]
 
 
 def overlapping(model: Any, text: str, span: tuple[int, int]) -> list[int]:
