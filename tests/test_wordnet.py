@@ -3,6 +3,8 @@
 import hashlib
 import io
 import shutil
+import socket
+import threading
 import zipfile
 from urllib.parse import parse_qs, urlsplit
 
@@ -195,6 +197,31 @@ def test_nltks_downloads_are_checked_against_its_index(tmp_path, monkeypatch, fi
         with pytest.raises(PicsenseError, match="could not be had"):
             download.read_files(wanted, tmp_path)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "proxy", ["socks://me:secret@127.0.0.1:1", "http://me:secret@127.0.0.1:x", "SERVER"]
+)
+def test_with_a_bad_proxy_each_source_is_tried_and_the_proxy_is_named(tmp_path, monkeypatch, proxy):
+    def answer_as_no_proxy(listener):
+        for _ in range(2):
+            with listener.accept()[0] as connection:
+                connection.recv(100)
+                connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"127.0.0.1:{listener.getsockname()[1]}"
+        if proxy == "SERVER":
+            proxy = f"socks5://me:secret@{address}"
+            threading.Thread(target=answer_as_no_proxy, args=[listener], daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", proxy)
+        monkeypatch.delenv("PICSENSE_LEXICON_SOURCE")
+        monkeypatch.setattr(download, "NLTK_DATA", f"http://{address}")
+        monkeypatch.setattr(download, "_conda_url", lambda folder: f"http://{address}")
+        monkeypatch.setattr(download, "_nltk_folders", list)
+        with pytest.raises(PicsenseError, match=r"nltk: .*conda-forge: .*ALL_PROXY") as raised:
+            download.read_files(["wordnet/lexnames"], tmp_path)
+    assert "secret" not in str(raised.value)
 
 
 def test_an_nltk_folder_is_used_before_any_download(tmp_path, monkeypatch):

@@ -1,9 +1,10 @@
-"""Requests to a service that the user has named: timed, retried, few at once, and key-safe."""
+"""Downloads, and requests to a service: timed, retried, few at once, and with keys kept secret."""
 
 import logging
 import re
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -15,6 +16,7 @@ import socksio
 import tenacity
 
 from picsense.errors import UnavailableError
+from picsense.support import progress
 from picsense.support.parallel import Lazy
 
 ATTEMPTS, AT_ONCE, TIMEOUT_SECONDS, LONGEST_WAIT_SECONDS = 4, 4, 120, 120
@@ -23,9 +25,32 @@ RATE_LIMITED_ATTEMPTS = 9
 _PASSING = (408, 429, 500, 502, 503, 504)
 # Local servers take any key, and people give them a word: x, EMPTY, ollama, not-needed.
 _SHORTEST_SECRET = 12
+# A proxy or an address that cannot be parsed gives a ValueError.
+_FAILURES = (httpx.HTTPError, httpx.InvalidURL, socksio.SOCKSError, ValueError)
+
+
+class DownloadError(Exception):
+    """A file could not be had from one source. The text is a clause for the caller's message."""
+
+
+def download(url: str, description: str) -> Iterator[bytes]:
+    """Yield a file's content in pieces, with a progress bar. Any failure is a DownloadError."""
+    try:
+        with httpx.stream("GET", url, follow_redirects=True, timeout=TIMEOUT_SECONDS) as response:
+            if response.is_error:
+                raise DownloadError(f"HTTP {response.status_code}")
+            size = int(response.headers.get("content-length", 0))
+            with progress.bar(description, size or None) as reach:
+                for piece in response.iter_bytes(2**18):
+                    yield piece
+                    reach(response.num_bytes_downloaded)
+    except _FAILURES as error:  # Its text may hold the proxy's password.
+        raise DownloadError(f"it did not answer ({type(error).__name__})") from None
 
 
 class Service:
+    """A web API that the user has named. Its `key` never appears in a log or an error."""
+
     def __init__(self, name: str, key: str) -> None:
         self._name = name
         self.has_secret = len(key) >= _SHORTEST_SECRET
@@ -40,7 +65,7 @@ class Service:
         )
 
     def request(self, method: str, url: str, **options: Any) -> httpx.Response:
-        """The last response, which may be an error's."""
+        """Send a request, again after a passing fault. Returns the last response of any status."""
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(httpx.TransportError)
             | tenacity.retry_if_result(_may_pass),
@@ -51,7 +76,7 @@ class Service:
         try:
             with self._slots:
                 return retrying(self._client().request, method, url, **options)
-        except (httpx.HTTPError, httpx.InvalidURL, socksio.SOCKSError, UnicodeError) as error:
+        except _FAILURES as error:
             # Neither the error's text nor its traceback is passed on: they quote the request.
             raise UnavailableError(
                 f"{self._name} did not answer ({type(error).__name__}). Check its address."
@@ -104,7 +129,7 @@ def _wait(state: tenacity.RetryCallState) -> float:
 
 
 def _retry_after(response: httpx.Response) -> float:
-    """The header holds seconds or a date."""
+    """The seconds to wait, from a Retry-After header that holds seconds or a date."""
     value = response.headers.get("retry-after", "0")
     with suppress(ValueError):
         return float(value)

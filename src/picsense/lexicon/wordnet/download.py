@@ -13,11 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 
-import httpx
-
 from picsense.errors import UnavailableError
 from picsense.store.cache import cache_dir
 from picsense.support import progress
+from picsense.support.http import DownloadError, download, proxy_advice
 from picsense.support.parallel import cores
 
 log = logging.getLogger(__name__)
@@ -26,10 +25,6 @@ NLTK_DATA = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages"
 _CONDA_PACKAGE = "nltk_data ==2022.05.27"
 _CONDA_SHA256 = "d29646b53ef23631c7ce77058ef4523531b31b307e960c5225a4af2c0690ef3e"
 _CONDA_CORPORA = "lib/nltk_data/corpora/"
-
-
-class _SourceError(Exception):
-    """One source failed; the next may not."""
 
 
 def read_files(names: Sequence[str], scratch: Path) -> dict[str, str]:
@@ -44,12 +39,13 @@ def read_files(names: Sequence[str], scratch: Path) -> dict[str, str]:
                 if source == "conda-forge":
                     return _from_conda_forge(names, Path(temporary))
                 return _from_folder(names, Path(source).expanduser())
-        except (_SourceError, httpx.HTTPError, zipfile.BadZipFile, ElementTree.ParseError) as error:
+        except (DownloadError, zipfile.BadZipFile, ElementTree.ParseError) as error:
             failures.append(f"{source}: {error}")
     raise UnavailableError(
         f"The wordnets are needed and could not be had ({'; '.join(failures)}). Connect to the "
         "network, or set PICSENSE_LEXICON_SOURCE to nltk, conda-forge or an NLTK data folder, or "
         f"run `picsense download` on another machine and copy its cache folder to {cache_dir()}."
+        + proxy_advice()
     )
 
 
@@ -73,28 +69,24 @@ def _from_folder(names: Sequence[str], folder: Path) -> dict[str, str]:
     for name in names:
         file = roots[name.split("/")[0]] / name
         if not file.is_file():
-            raise _SourceError(f"it has no {name}")
+            raise DownloadError(f"it has no {name}")
         files[name] = file.read_text(encoding="utf-8")
     return files
 
 
 def _from_nltk(names: Sequence[str], folder: Path) -> dict[str, str]:
-    index = httpx.get(f"{NLTK_DATA}/index.xml", follow_redirects=True, timeout=120)
-    if index.is_error:
-        raise _SourceError(f"HTTP {index.status_code} for its index")
-    packages = {
-        p.get("id"): p.attrib for p in ElementTree.fromstring(index.content).iter("package")
-    }
+    index = ElementTree.fromstring(b"".join(download(f"{NLTK_DATA}/index.xml", "NLTK's index")))
+    packages = {package.get("id"): package.attrib for package in index.iter("package")}
     for corpus in dict.fromkeys(name.split("/")[0] for name in names):
         listed = packages.get(corpus, {})
         kind, field = (
             ("sha256", "sha256_checksum") if "sha256_checksum" in listed else ("md5", "checksum")
         )
         if field not in listed:
-            raise _SourceError(f"its index has no {corpus}")
+            raise DownloadError(f"its index has no {corpus}")
         url, file = f"{NLTK_DATA}/packages/corpora/{corpus}.zip", folder / f"{corpus}.zip"
         if _download(url, file, kind) != listed[field]:
-            raise _SourceError(f"{file.name} does not match the checksum in its index")
+            raise DownloadError(f"{file.name} does not match the checksum in its index")
     return _from_folder(names, folder)
 
 
@@ -103,7 +95,7 @@ def _from_conda_forge(names: Sequence[str], folder: Path) -> dict[str, str]:
 
     package = folder / "nltk_data.tar.bz2"
     if _download(_conda_url(folder), package) != _CONDA_SHA256:
-        raise _SourceError("the download is damaged")
+        raise DownloadError("the download is damaged")
     wanted = {_CONDA_CORPORA + name: name for name in names}
     files = {}
     with (
@@ -117,7 +109,7 @@ def _from_conda_forge(names: Sequence[str], folder: Path) -> dict[str, str]:
                 files[wanted.pop(member.name)] = file.read().decode()
             if not wanted:
                 return files
-    raise _SourceError(f"the package has no {next(iter(wanted))}")
+    raise DownloadError(f"the package has no {next(iter(wanted))}")
 
 
 def _conda_url(folder: Path) -> str:
@@ -131,24 +123,19 @@ def _conda_url(folder: Path) -> str:
         with ThreadPoolExecutor(1) as pool:
             found = pool.submit(asyncio.run, query).result()
     except GatewayError as error:
-        raise _SourceError("its index cannot be reached") from error
+        raise DownloadError("its index cannot be reached") from error
     for record in (record for records in found for record in records):
         if record.sha256 and record.sha256.hex() == _CONDA_SHA256:
             return str(record.url)
-    raise _SourceError(f"it has no {_CONDA_PACKAGE}")
+    raise DownloadError(f"it has no {_CONDA_PACKAGE}")
 
 
 def _download(url: str, path: Path, kind: str = "sha256") -> str:
-    """Returns the file's checksum."""
+    """Save a file at `path`, and return its checksum of this `kind`."""
     checksum = hashlib.new(kind, usedforsecurity=kind != "md5")
-    with httpx.stream("GET", url, follow_redirects=True, timeout=120) as response:
-        if response.is_error:
-            raise _SourceError(f"HTTP {response.status_code} for {path.name}")
-        size = int(response.headers.get("content-length", 0))
-        log.info("Downloading %s (%d MB), once.", path.name, size // 10**6)
-        with path.open("wb") as file, progress.bar(path.name, size or None) as reach:
-            for block in response.iter_bytes(2**20):
-                file.write(block)
-                checksum.update(block)
-                reach(response.num_bytes_downloaded)
+    log.info("Downloading %s, once.", path.name)
+    with path.open("wb") as file:
+        for piece in download(url, path.name):
+            file.write(piece)
+            checksum.update(piece)
     return checksum.hexdigest()
