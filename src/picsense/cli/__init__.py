@@ -67,7 +67,8 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        app()(prog_name="picsense")
+        # Click would also expand patterns and phrases. `parsing` expands only files' names.
+        app()(prog_name="picsense", windows_expand_args=False)
     except (PicsenseError, OSError) as error:
         if isinstance(error, OSError) and error.errno == errno.ENOMEM:
             raise MemoryError(error.strerror) from error

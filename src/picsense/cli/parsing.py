@@ -3,7 +3,9 @@
 Typer does this too, but importing it and Pydantic takes a third of a short run.
 """
 
+import glob
 import inspect
+import os
 import signal
 import sys
 from collections import defaultdict
@@ -15,6 +17,7 @@ from typing import Any, get_args, get_origin
 import click
 
 _INTERRUPTED = 128 + signal.SIGINT
+_SHELL_EXPANDS = os.name != "nt"
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -37,6 +40,11 @@ class Command(click.Command):
         super().__init__(
             name, callback=run, params=[*map(_parameter, parameters)], help=run.__doc__
         )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not _SHELL_EXPANDS:
+            args = [os.path.expanduser(each) for each in args]  # noqa: PTH111
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
         # Click gives () for a list of which none was named.
@@ -89,6 +97,21 @@ class Group(click.Group):
         _write_sections(formatter, rows)
 
 
+class _Files(click.Argument):
+    """An argument of many values, whose wildcards are expanded where the shell does not do it."""
+
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        if not _SHELL_EXPANDS and isinstance(value, tuple):
+            value = tuple(name for pattern in value for name in _matches(pattern))
+        return super().type_cast_value(ctx, value)
+
+
+def _matches(pattern: str) -> list[str]:
+    if os.path.lexists(pattern):  # Brackets in a real name are no wildcards.
+        return [pattern]
+    return sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207
+
+
 def _parameter(parameter: inspect.Parameter) -> click.Parameter:
     kind, declared = get_args(parameter.annotation)
     if isinstance(kind, UnionType):
@@ -103,7 +126,9 @@ def _parameter(parameter: inspect.Parameter) -> click.Parameter:
     if isinstance(declared, Argument):
         if not settings.setdefault("required", False) and not is_list:
             settings["metavar"] = f"[{settings['metavar']}]"
-        return click.Argument([parameter.name], nargs=-1 if is_list else 1, **settings)
+        if is_list:
+            return _Files([parameter.name], nargs=-1, **settings)
+        return click.Argument([parameter.name], **settings)
     return click.Option(
         [*(declared.flags or [f"--{parameter.name.replace('_', '-')}"]), parameter.name],
         is_flag=kind is bool or None,

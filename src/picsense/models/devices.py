@@ -1,11 +1,14 @@
 """Where a model runs, and in what precision."""
 
+import logging
 import platform
 import re
 import shutil
 from functools import cache
 
 from picsense.errors import InputError, UnavailableError, has_extra, require_extra, unknown
+
+log = logging.getLogger(__name__)
 
 INT8, MERGED = "int8", "int8-merged"
 EIGHT_BITS = (MERGED, INT8)
@@ -14,21 +17,17 @@ PRECISIONS = (*EIGHT_BITS, "float32", "float16")
 
 @cache
 def device(asked: str) -> str:
-    """`auto` takes a GPU if the torch extra can use one."""
+    """The device to run on. `auto` gives a GPU that PyTorch can compute on, or else the CPU."""
     if asked == "auto":
-        # Importing PyTorch takes seconds, so it is asked only where there is a sign of a GPU.
-        likely = shutil.which("nvidia-smi") or (platform.system(), platform.machine()) == (
-            "Darwin",
-            "arm64",
-        )
-        gpus = filter(_is_present, ("cuda", "mps") if likely and has_extra("torch") else ())
-        return next(gpus, "cpu")
+        return _best_device()
     if not re.fullmatch(r"cpu|mps|cuda(:\d+)?", asked):
         raise unknown("device", asked, ("auto", "cpu", "cuda", "cuda:N", "mps"))
     if asked != "cpu":
         require_extra("torch", f"The device {asked}")
         if not _is_present(asked):
             raise UnavailableError(f"PyTorch finds no {asked} device here. Use --device cpu.")
+        if fault := _fault(asked):
+            raise UnavailableError(f"PyTorch cannot use {asked} ({fault}). Use --device cpu.")
     return asked
 
 
@@ -46,6 +45,32 @@ def placement(asked_device: str, precision: str | None, on_a_cpu: str) -> tuple[
         return "cpu", precision
     where = device(asked_device)
     return where, precision or (on_a_cpu if where == "cpu" else "float16")
+
+
+def _best_device() -> str:
+    # Importing PyTorch takes seconds, so it is asked only where there is a sign of a GPU.
+    is_apple_silicon = (platform.system(), platform.machine()) == ("Darwin", "arm64")
+    if (shutil.which("nvidia-smi") or is_apple_silicon) and has_extra("torch"):
+        for gpu in filter(_is_present, ("cuda", "mps")):
+            if not (fault := _fault(gpu)):
+                return gpu
+            log.warning("PyTorch cannot use %s (%s), so the CPU is used.", gpu, fault)
+    return "cpu"
+
+
+def _fault(gpu: str) -> str | None:
+    """Why a small computation fails on a GPU, or None if it works.
+
+    PyTorch also counts a card that is busy or full, or too old or too new for its build.
+    """
+    import torch
+
+    try:
+        pixels = torch.ones(1, 1, 8, 8, dtype=torch.float16, device=gpu)
+        torch.nn.functional.conv2d(pixels @ pixels, pixels).item()
+    except Exception as error:  # noqa: BLE001 - each layer of the driver has errors of its own
+        return str(error).strip().partition("\n")[0][:200] or type(error).__name__
+    return None
 
 
 def _is_present(name: str) -> bool:

@@ -137,6 +137,8 @@ class WatchedIndex(Index):
             rust_timeout=1000,
             yield_on_timeout=True,
             ignore_permission_denied=True,
+            # On WSL it would poll every file three times a second. `follow` rescans in any case.
+            force_polling=False,
         ):
             if identity(root) != watched or (watchfiles.Change.deleted, root) in changes:
                 return

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from picsense.models.hub import checkpoint
 from picsense.models.roles import ImageGenerator
-from picsense.models.torch.pretrained import loading
+from picsense.models.torch.pretrained import gpu_memory, loading
 from picsense.support.parallel import Lazy
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Diffusion(ImageGenerator):
 
         # Models distilled to a few steps are made to run without guidance.
         guidance = {"guidance_scale": 0.0} if self._steps <= 4 else {}
-        with self._lock:
+        with self._lock, gpu_memory(self.name):
             image: Image = self._pipeline()(
                 prompt,
                 num_inference_steps=self._steps,

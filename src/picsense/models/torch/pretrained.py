@@ -2,12 +2,16 @@
 
 import json
 import pickle
+import re
+import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from picsense.errors import PicsenseError, UnavailableError
 from picsense.models.hub import checkpoint, plain_name
@@ -25,7 +29,27 @@ _one_at_a_time = threading.RLock()
 
 
 @contextmanager
+def gpu_memory(name: str) -> Iterator[None]:
+    """Turn running out of GPU memory into an error that names the model and the way out."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not _is_out_of_gpu_memory(error):
+            raise
+        raise UnavailableError(
+            f"The GPU has too little free memory for {name}. Close other programs that use it, "
+            "or use --device cpu. What was embedded is kept."
+        ) from error
+
+
+def _is_out_of_gpu_memory(error: RuntimeError) -> bool:
+    """Only CUDA's allocator has a class for it. Its driver, cuBLAS, cuDNN and MPS have words."""
+    return bool(re.search("out of memory|STATUS_ALLOC_FAILED", str(error)))
+
+
+@contextmanager
 def loading(name: str) -> Iterator[None]:
+    """Let one model load at a time, and turn a failure into an error that names it."""
     import torch
 
     try:
@@ -55,20 +79,39 @@ class _Model:
         self.fingerprint = f"{name.partition('@')[0]}@{self.checkpoint.revision} {precision}"
         if Path(name).expanduser().is_dir():  # The files say what it is, wherever they lie.
             self.fingerprint = f"folder@{self.checkpoint.revision} {precision}"
+        self._largest_batch = sys.maxsize
         self.network = Lazy(lambda: self._load_network(loader))
         self.tokenizer = Lazy(self._load_tokenizer)
         self.image_processor = Lazy(lambda: self._load("AutoImageProcessor"))
 
-    def run(self, inputs: Any, method: str = "forward") -> Any:
+    def run(self, inputs: Mapping[str, Any], output: str, method: str = "forward") -> Floats:
+        """The named output for a batch of inputs. A batch that the GPU cannot hold is halved."""
+        network, count = self.network(), len(next(iter(inputs.values())))
+        with _one_at_a_time, gpu_memory(self.name):
+            while True:
+                size = min(count, self._largest_batch)
+                try:
+                    batches = (
+                        {name: value[start : start + size] for name, value in inputs.items()}
+                        for start in range(0, count, size)
+                    )
+                    return np.concatenate([self._pass(network, method, b, output) for b in batches])
+                except RuntimeError as error:
+                    if size == 1 or not _is_out_of_gpu_memory(error):
+                        raise
+                    self._largest_batch = size // 2
+
+    def _pass(self, network: Any, method: str, batch: Mapping[str, Any], output: str) -> Floats:
         import torch
 
-        network = self.network()
-        with _one_at_a_time, torch.inference_mode():
+        with torch.inference_mode():
             placed = {
                 name: value.to(self._device, network.dtype if value.is_floating_point() else None)
-                for name, value in inputs.items()
+                for name, value in batch.items()
             }
-            return getattr(network, method)(**placed)
+            result = getattr(getattr(network, method)(**placed), output)
+            array: Floats = result.float().cpu().numpy()
+        return array
 
     def tokens(self, texts: Sequence[str]) -> Any:
         config, tokenizer = self.network().config.get_text_config(), self.tokenizer()
@@ -117,7 +160,8 @@ class _Model:
             raise UnavailableError(
                 f"{self.name} is not a model for this job: it has no {missing[0]}."
             )
-        return network.to(self._device).eval()
+        with gpu_memory(self.name):
+            return network.to(self._device).eval()
 
 
 class PretrainedEncoder(Encoder):
@@ -155,7 +199,7 @@ class PretrainedEncoder(Encoder):
     def _embed(self, tower: _Model, inputs: Any, features: str) -> Floats:
         method = features if self._pictures is self._texts else "forward"
         self._require(tower, method)
-        return _array(tower.run(inputs, method).pooler_output)
+        return tower.run(inputs, "pooler_output", method)
 
     def _read_logit_scale(self) -> float:
         self._require(self._texts, "logit_scale")
@@ -189,7 +233,7 @@ class PretrainedTextEncoder(TextEncoder):
 
     def embed_texts(self, texts: Sequence[str]) -> Floats:
         tokens = self._model.tokens(texts)
-        states = _array(self._model.run(tokens).last_hidden_state)
+        states = self._model.run(tokens, "last_hidden_state")
         total: Floats = (states * tokens["attention_mask"].numpy()[..., None]).sum(axis=1)
         return total
 
@@ -202,7 +246,7 @@ class PretrainedClassifier(Classifier):
         self._labels = Lazy(self._read_labels)
 
     def classify(self, image: "Image") -> list[str]:
-        best = int(self._model.run(self._model.pixels(image)).logits.argmax())
+        best = int(self._model.run(self._model.pixels(image), "logits").argmax())
         return [name.strip().replace("_", " ") for name in self._labels()[best].split(",")]
 
     def _read_labels(self) -> list[str]:
@@ -210,8 +254,3 @@ class PretrainedClassifier(Classifier):
         # without renumbering. An output's label is the one at its position, not at its number.
         labels = self._model.network().config.id2label
         return [labels[number] for number in sorted(labels)]
-
-
-def _array(tensor: Any) -> Floats:
-    array: Floats = tensor.float().cpu().numpy()
-    return array
