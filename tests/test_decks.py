@@ -145,6 +145,15 @@ def test_a_homonym_whose_translation_is_mended_keeps_its_note(anki):
     assert [card.note()["Translation"] for card in cards] == ["Fledermaus", "Schläger", "Keule"]
 
 
+def test_a_field_that_the_user_added_is_kept_when_note_types_are_merged(anki):
+    [card] = anki([meaning("bat", "old")])
+    note_type = (models := card.col.models).by_name("picsense 2")
+    models.add_field(note_type, models.new_field("Mine"))
+    models.update_dict(note_type)
+    [card] = anki([meaning("bat", "new")], merge=True)
+    assert (card.note()["Gloss"], "Mine" in card.note()) == ("new", True)
+
+
 def test_a_file_that_is_not_this_deck_is_not_followed(anki, tmp_path):
     (tmp_path / "deck.apkg").write_text("no deck")
     anki([meaning("bat", "first")], title="One")

@@ -205,6 +205,26 @@ def test_downloads_outlast_each_other_and_a_change_of_tab(page):
     assert sorted(arrived) == ["red, blue.apkg", "red, blue.csv"]
 
 
+def test_an_unnamed_deck_keeps_its_name_while_its_list_is_edited(page):
+    names = []
+    for words in (["red", "blue"], ["lime", "blue", "red"], ["cyan"]):
+        submit_list(page, "\n".join(words))
+        expect(page.locator(".card")).to_have_count(len(words))
+        settle(page)
+        with page.expect_download() as waiting:
+            button(page, "Anki deck").click()
+        names.append(waiting.value.suggested_filename)
+    assert names == ["red, blue.apkg", "red, blue.apkg", "cyan.apkg"]
+
+
+def test_a_boards_commands_get_no_picture(address, photos):
+    buttons = [{"id": 1, "label": "red"}, {"id": 2, "label": "blue", "action": ":clear"}]
+    file = {"file": ("in.obf", json.dumps({"buttons": buttons}))}
+    entries = httpx.post(f"{address}/api/entries", files=file).json()["entries"]
+    answer = httpx.post(f"{address}/api/cards", json={"entries": entries}, timeout=60).json()
+    assert [bool(each["picture"]) for each in answer["cards"]] == [True, False]
+
+
 def test_what_is_wrong_with_an_entry_is_said_at_that_entry(page, photos):
     submit_list(page, "word,sense,picture\nlime,,\nred,wn30:0-n,\nblue,,gone.jpg\ncyan,,")
     expect(card(page, "red")).to_contain_text("There is no sense “wn30:0-n”")
