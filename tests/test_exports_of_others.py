@@ -30,7 +30,7 @@ def test_a_quoted_hash_in_any_other_table():
 
 
 @pytest.mark.parametrize("between", ["\t", ","])
-@pytest.mark.parametrize("end", ["", ";", ";\n"])
+@pytest.mark.parametrize("end", ["", ";", ";\n\n\n"])
 @pytest.mark.parametrize("cards", [CARDS, CARDS[::-1]])
 def test_semicolons_within_quizlets_one_line(cards, between, end):
     line = ";".join(map(between.join, cards)) + end

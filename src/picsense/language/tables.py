@@ -120,7 +120,7 @@ def _on_lines(content: str) -> str:
 
     It quotes nothing, so a semicolon is text if a space follows it, or no further card does.
     """
-    if content.count("\n") > 2 or "\n" in (line := content.strip(" \n;")):
+    if "\n" in (line := content.strip(" \n;")):
         return content
     is_card = re.compile("\t" if "\t" in line else f",{_TIGHT}").search
     for between in (";(?! )", ";"):
