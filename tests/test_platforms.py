@@ -108,8 +108,8 @@ def test_on_windows_wildcards_are_expanded_in_files_names_alone(tmp_path):
     for name in ("a.jpg", "b.jpg", "c.gif", "deep/d.gif", "[a].jpg"):
         paint(tmp_path / name, "red")
     assert run("index", ".", "--exclude", "*.gif")["pictures"] == 3
-    ranking = run("rank", "red", "*", "?.jpg", "[a].jpg", "--method", "phrase")
-    assert ranking["phrase"] == "*"
+    ranking = run("rank", "red", "c*f", "?.jpg", "[a].jpg", "--method", "phrase")
+    assert ranking["phrase"] == "c*f"
     assert sorted(each["path"] for each in ranking["pictures"]) == ["[a].jpg", "a.jpg", "b.jpg"]
 
 
