@@ -1,4 +1,4 @@
-"""Folders of many blocks, which are mapped, and looked at again only where they have changed."""
+"""Folders of many shards, which are mapped, and looked at again only where they have changed."""
 
 import os
 import random
@@ -26,13 +26,13 @@ PICTURES = 120
 
 @pytest.fixture
 def photos(tmp_path, empty_cache, monkeypatch):
-    monkeypatch.setattr(scanning, "_STRETCH", 6)
+    monkeypatch.setattr(scanning, "_FILES_A_SHARD", 6)
     monkeypatch.setattr(mapped, "_WORTH_MAPPING", 0)
     for number in range(PICTURES):
         colour = (2 * number, 255 - number, number % 7)
         path = paint(tmp_path / "photos" / f"{number % 5}" / f"é {number}.jpg", colour)
-        os.utime(path, (number, number))  # Stretches end by files' times, so those must differ.
-    assert len(scanning.look_through(Folder(tmp_path / "photos"))) > 3
+        os.utime(path, (number, number))  # Shards end by files' times, so those must differ.
+    assert len(scanning.scan(Folder(tmp_path / "photos"))) > 3
     return tmp_path / "photos"
 
 
@@ -53,7 +53,7 @@ def ranked(folder):
     return scores, sorted(ranking.skipped, key=lambda each: each.path)
 
 
-def block_files():
+def shard_files():
     return {p for p in cache.cache_dir().glob("mapped/*/*") if p.name != "manifest.json"}
 
 
@@ -73,7 +73,7 @@ def test_every_kind_of_change_is_seen(photos):
     assert found(photos) == ranked(photos)
     on_disk = {str(path.relative_to(photos)) for path in photos.rglob("*.jpg")}
     assert Catalogue(photos, stored=True).files("", "").keys() == on_disk
-    assert len(block_files()) <= len(scanning.look_through(Folder(photos)))
+    assert len(shard_files()) <= len(scanning.scan(Folder(photos)))
 
 
 def test_an_unchanged_folder_reads_neither_its_catalogue_nor_the_stored_vectors(photos):
@@ -85,23 +85,23 @@ def test_an_unchanged_folder_reads_neither_its_catalogue_nor_the_stored_vectors(
         assert found(photos) == before
 
 
-def test_a_change_leaves_the_other_blocks_alone(photos):
+def test_a_change_leaves_the_other_shards_alone(photos):
     found(photos)
-    before = block_files()
+    before = shard_files()
     paint(photos / "2" / "é 7.jpg", "red")
     with patch.object(indexing, "compare", side_effect=scanning.compare) as compared:
         assert max(found(photos)[0].items(), key=lambda item: item[1])[0].endswith("é 7.jpg")
     assert compared.call_count < len(before) - 1
-    assert len(before & block_files()) >= len(before) - 3
+    assert len(before & shard_files()) >= len(before) - 3
 
 
-def test_copies_are_one_picture_across_blocks(photos):
+def test_copies_are_one_picture_across_shards(photos):
     shutil.copy(paint(photos / "0" / "a.jpg", "red"), photos / "4" / "ø.jpg")
     result = library(photos).search("red")
     assert (result.total, result.best.copies) == (PICTURES + 1, (str(photos / "4" / "ø.jpg"),))
 
 
-def test_names_are_found_across_blocks(photos):
+def test_names_are_found_across_shards(photos):
     paint(photos / "3" / "Straße.jpg", "red")
     opened = library(photos)
     contents = opened.contents(opened.ranker.tools())
@@ -160,6 +160,29 @@ def test_damage_is_repaired_with_nothing_embedded(photos, damage, which, scan):
         assert found(photos, scan=scan) == before
 
 
+@pytest.mark.parametrize("scan", [True, False])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: bytes(len(data)),
+        lambda data: b"\xff" * len(data),
+        lambda data: data.replace(b'"I16"', b'"I61"'),
+        lambda data: data.replace(b'"I64"', b'"I32"'),
+        lambda data: data.replace(b'"shape"', b'"shope"'),
+        lambda data: data.replace(b'"tables"', b'"tablez"'),
+    ],
+)
+def test_a_shard_that_cannot_be_parsed_is_built_again(photos, damage, scan):
+    before, shards = found(photos), {path: path.read_bytes() for path in shard_files()}
+    for path, data in shards.items():
+        status = path.stat()
+        path.write_bytes(damage(data))
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    with patch.object(Colours, "embed_pictures", side_effect=AssertionError):
+        assert found(photos, scan=scan) == before
+    assert {path: path.read_bytes() for path in shard_files()} == shards
+
+
 @pytest.mark.parametrize("part", ["vectors", "indexes", "mapped"])
 def test_no_copy_outlives_what_is_cleared(photos, part):
     found(photos)
@@ -168,7 +191,7 @@ def test_no_copy_outlives_what_is_cleared(photos, part):
     assert library(photos).index().embedded == PICTURES * (part == "vectors")
 
 
-def test_with_no_room_for_the_blocks_a_search_still_works(photos, caplog):
+def test_with_no_room_for_the_shards_a_search_still_works(photos, caplog):
     with patch("os.fsync", side_effect=OSError(28, "No space left on device")):
         assert found(photos) == ranked(photos)
     assert ["No space left" in message for message in caplog.messages] == [True]

@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw, PngImagePlugin, TiffImagePlugin
 
 from picsense import PicsenseError
 from picsense.pictures.decoding import decode, has_changed, is_picture, thumbnail
-from picsense.pictures.errors import PassingError
+from picsense.pictures.errors import TransientError
 from picsense.pictures.keywords import keywords
 
 pillow_heif.register_heif_opener()
@@ -186,7 +186,7 @@ def test_a_decoder_that_fails_when_memory_is_short_is_not_believed():
     cut = encoded(NOISE, "PNG")[:5000]
     with pytest.raises(PicsenseError, match=r"^the picture is damaged"):
         decode(cut)
-    with patch("mmap.mmap", side_effect=OSError), pytest.raises(PassingError, match="memory"):
+    with patch("mmap.mmap", side_effect=OSError), pytest.raises(TransientError, match="memory"):
         decode(cut)
 
 
@@ -242,7 +242,7 @@ def test_a_raw_file_that_cannot_be_developed_is_named_as_one(start):
 def test_a_missing_decoder_is_named_and_tried_again(monkeypatch):
     data = pylibjxl.encode(np.asarray(PHOTO), effort=1)
     monkeypatch.setitem(sys.modules, "pylibjxl", None)
-    with pytest.raises(PassingError, match="pip install pylibjxl"):
+    with pytest.raises(TransientError, match="pip install pylibjxl"):
         decode(data)
 
 

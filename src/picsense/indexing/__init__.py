@@ -1,1 +1,1 @@
-"""The index of a folder: its scan, catalogue and mapped vectors."""
+"""A folder's index: a catalogue of its files, and shards of its vectors for searching."""

@@ -1,4 +1,4 @@
-"""A folder's stored index: each file's stamp, content hash and keywords, and the folder's model.
+"""A folder's catalogue: each file's stamp, content hash and keywords, and the folder's model.
 
 The vectors themselves are in the vector cache, under the same hashes.
 """
@@ -34,24 +34,29 @@ _MIGRATIONS = (
 
 
 class File(NamedTuple):
+    """A row of the catalogue. An empty `stamp` has the file read again at the next update."""
+
     stamp: str
     digest: bytes | None = None
     reason: str | None = None
     """Why it has no digest. None for a file that is no picture and does not claim to be."""
     keywords: str | None = ""
-    """One a line. None in a row of the first format, until the file is looked at again."""
+    """One a line. None in a row of format 1 that has not been upgraded yet."""
 
 
 def stamp(status: os.stat_result) -> str:
-    """The change time catches an edit that keeps the size and restores the modification time."""
+    """A file's size and times. The change time catches an edit that restores the other two."""
     return f"{status.st_size} {status.st_mtime_ns}:{status.st_ctime_ns} {DECODING_VERSION}"
 
 
-def survives_a_move(stamp: str) -> str:
+def size_and_mtime(stamp: str) -> str:
+    """The part of a stamp that stays the same when its file is moved."""
     return stamp.partition(":")[0]
 
 
 class Catalogue:
+    """An SQLite file in the cache if `stored`, and otherwise in memory."""
+
     def __init__(self, folder: Path, stored: bool) -> None:
         self._folder = os.fsencode(folder.resolve())
         path = cache_dir() / "indexes" / f"{digest(self._folder).hex()}.sqlite"
@@ -59,7 +64,7 @@ class Catalogue:
         self._encoder: tuple[str, str] | None = None
 
     def files(self, after: str, last: str) -> dict[str, File]:
-        """By path below the folder, those after one path and up to another. "" is no bound."""
+        """The files with `after < path <= last`, by relative path. "" is no bound."""
         bounds = [os.fsencode(path) for path in (after, last) if path]
         where = " AND ".join(["1", *["path > ?"] * bool(after), *["path <= ?"] * bool(last)])
         columns = "path, stamp, digest, reason, keywords"
@@ -76,7 +81,7 @@ class Catalogue:
         self._database.write("DELETE FROM files WHERE path = ?", ((os.fsencode(p),) for p in paths))
 
     def encoder(self) -> tuple[str, str] | None:
-        """The model and the precision. A damaged record is dropped, and so is made again."""
+        """The folder's model and precision, or None. A damaged record is deleted."""
         columns = "CAST(model AS BLOB), CAST(precision AS BLOB), checksum"
         for *texts, checksum in self._database.read(f"SELECT {columns} FROM encoder"):
             model, precision = (os.fsdecode(text or b"") for text in texts)
@@ -102,7 +107,7 @@ class Catalogue:
         )
 
     def restore_encoder(self) -> None:
-        """If the cache was cleared while this was open, the new index gets the same model."""
+        """Record the folder's model again, if the cache was cleared since it was read."""
         if self._encoder and self.encoder() is None:
             self.keep_encoder(*self._encoder)
 
@@ -112,6 +117,6 @@ def _checksum(model: str, precision: str) -> int:
 
 
 def _was_used(model: str, precision: str) -> bool:
-    """The first format had no checksum, but a model that it names rightly has left its vectors."""
+    """Whether the cache has vectors of this model: the check for format 1, with no checksum."""
     name = "folder" if Path(model).is_absolute() else model
     return precision in ("int8", "float16", "float32") and has_vectors_of(name)

@@ -30,7 +30,7 @@ _LOCAL_WORKERS = 8  # Each holds a model, so more cores become more threads.
 def embed(
     address: str, paper: bool, folder: Path, paths: Sequence[str], embedder: Embedder
 ) -> Iterator[Embedded | Unreadable]:
-    """In order. The vectors go into this machine's cache as they arrive."""
+    """Yield each path's result in order, storing its vector in this machine's cache."""
     encoder = embedder.encoder
     if encoder.pinned is None:
         raise InputError("A cluster's workers load the model by name. Give a hub name or a folder.")

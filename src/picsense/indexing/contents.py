@@ -1,4 +1,4 @@
-"""What is indexed of a folder: its blocks, read as one."""
+"""What is indexed of a folder: its shards, read as one."""
 
 import os
 from bisect import bisect_left
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from picsense.indexing.blocks import Block
+from picsense.indexing.shard import Shard
 from picsense.pictures.folders import Folder
 from picsense.pictures.names import Names, Spellings
 from picsense.pictures.reading import Picture
@@ -23,13 +23,15 @@ if TYPE_CHECKING:
 
 
 class Contents:
-    def __init__(self, folder: Folder, blocks: Sequence[Block]) -> None:
-        self._folder, self.folder, self.blocks = folder, folder.path, blocks
+    """A folder's pictures, sorted by path. A `place` is a picture's position in that order."""
+
+    def __init__(self, folder: Folder, shards: Sequence[Shard]) -> None:
+        self._folder, self.folder, self.shards = folder, folder.path, shards
         self.relative_paths, self.keywords = self._column("path"), self._column("keywords")
         unread = zip(self._column("skipped"), self._column("reasons"), strict=True)
         self.skipped = [Skipped(str(self.folder / path), reason) for path, reason in unread]
-        self.digests = Keys(np.concatenate([block.arrays["digests"] for block in blocks]))
-        vectors = Stacked([block.arrays["vectors"] for block in blocks if len(block)])
+        self.digests = Keys(np.concatenate([shard.digests for shard in shards]))
+        vectors = Stacked([shard.vectors for shard in shards if len(shard)])
         self.candidates = Candidates(vectors, self.digests, self._image)
 
     def path(self, place: int) -> str:
@@ -50,18 +52,18 @@ class Contents:
                 keywords[place] = "\n".join([keywords[place], *tags]).strip()
             names = Names(paths, keywords, tables.listed)
         else:
-            spellings = Spellings.joined([block.spellings for block in self.blocks])
+            spellings = Spellings.joined([shard.spellings for shard in self.shards])
             names = Names(paths, self.keywords, spellings=spellings)
         return replace(self.candidates, names=names)
 
     def digest_of(self, path: str) -> bytes | None:
-        """For a path as results give it."""
+        """The content hash of the picture at a path from a result, or None if it has none."""
         relative, paths = os.path.relpath(path, self.folder), self.relative_paths
         place = bisect_left(paths, relative)
         return self.digests[place] if place < len(paths) and paths[place] == relative else None
 
     def _column(self, name: str) -> Sequence[str]:
-        return Joined([block.texts(name) for block in self.blocks])
+        return Joined([shard.texts[name] for shard in self.shards])
 
     def _image(self, place: int) -> "Image":
         return Picture.found(self._folder, self.relative_paths[place]).read().pixels(None)

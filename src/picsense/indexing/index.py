@@ -3,22 +3,19 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from more_itertools import chunked, map_reduce
 
 from picsense.errors import InputError
-from picsense.indexing.catalogue import Catalogue, File, survives_a_move
+from picsense.indexing.catalogue import Catalogue, File, size_and_mtime
 from picsense.indexing.contents import Contents
-from picsense.indexing.parts import Part
-from picsense.indexing.scanning import Stretch, compare, look_through
-from picsense.indexing.shelf import Shelf
+from picsense.indexing.scanning import Listing, compare, scan
+from picsense.indexing.shard_store import ShardBuilder, ShardStore
 from picsense.models.embedding import Embedded, Embedder, Unreadable
 from picsense.pictures.folders import Folder
 from picsense.pictures.reading import Picture
-from picsense.store.vectors import VectorCache
 from picsense.support import progress
 from picsense.support.parallel import in_background
 
@@ -27,49 +24,45 @@ Cluster = Callable[[Path, Sequence[str], Embedder], Iterator[Embedded | Unreadab
 _ROWS_A_COMMIT = 16
 
 
-@dataclass
-class _Held:
-    """What an index has for one encoder."""
-
-    shelf: Shelf
-    vectors: VectorCache
-    parts: list[Part] | None = None
-    contents: Contents | None = None
-
-
 class Index:
-    """A folder's files and their vectors. One thread may update it while others search."""
+    """A folder's files and their vectors. One thread may update it while others search.
+
+    It is kept on disk if `stored`. Unless it `scans`, a complete index is used as it was saved.
+    """
 
     shows_scanning = True
 
     def __init__(self, folder: Folder, stored: bool, scans: bool = True) -> None:
-        """Unless it `scans`, an index that was once whole is taken as it is."""
         self.folder, self._scans = folder, scans
         self.catalogue = Catalogue(folder.path, stored)
         self.progress = (0, 0)
         """Files done and files to do, in the running or the last update."""
-        self.parts: list[Part] | None = None
-        """What is indexed so far. None before the first scan, and after an update that failed."""
-        self._held: dict[Embedder, _Held] = {}
+        self.builders: list[ShardBuilder] = []
+        """That update's, one for each shard. Empty before the first, and after one that failed."""
+        self._stores: dict[Embedder, ShardStore] = {}
+        self._builders: dict[Embedder, list[ShardBuilder]] = {}
+        self._contents: dict[Embedder, Contents] = {}
         self._signatures: list[str] = []
-        self._ahead: Callable[[], list[Stretch]] | None = None
+        self._early_scan: Callable[[], list[Listing]] | None = None
         self._updating, self._loading = threading.Lock(), threading.Lock()
 
     def look_ahead(self) -> None:
-        """Begin the first scan, while the caller reads the question."""
-        if self._scans and not (self._held or self._ahead):
-            self._ahead = in_background(lambda: look_through(self.folder))
+        """Start the first scan in the background, for `contents` to use."""
+        if self._scans and not (self._stores or self._early_scan):
+            self._early_scan = in_background(lambda: scan(self.folder))
 
     def contents(self, embedder: Embedder) -> Contents:
-        """As of the last update. The first call makes one."""
+        """The pictures and vectors as of the last update. If there was none, it runs one."""
         self.folder.reopen()
         with self._loading:
-            held = self._held_for(embedder)
-            if held.parts is None and not self._scans:
-                held.parts = [Part(*each) for each in held.shelf.whole(self.folder.patterns)]
-            if (contents := self._contents(held)) is None:
-                self.update(embedder, ahead=self._ahead)
-                contents = self._contents(held)
+            store = self._store(embedder)
+            if embedder not in self._builders and not self._scans:
+                saved = store.load(self.folder.patterns)
+                if all(shard is not None for _, shard in saved):
+                    self._builders[embedder] = [ShardBuilder(store, *each) for each in saved]
+            if (contents := self._snapshot(embedder)) is None:
+                self.update(embedder, early_scan=self._early_scan)
+                contents = self._snapshot(embedder)
         if contents is None:
             raise InputError("The cache was cleared meanwhile. Try again.")
         return contents
@@ -79,44 +72,69 @@ class Index:
         embedder: Embedder,
         cluster: Cluster | None = None,
         stop: threading.Event | None = None,
-        ahead: Callable[[], list[Stretch]] | None = None,
+        early_scan: Callable[[], list[Listing]] | None = None,
     ) -> int:
-        """Bring the index up to date, and say how many pictures were new to the cache.
+        """Index new and changed files, and return how many pictures were new to the cache.
 
-        Each vector is stored as it is made, so a kill loses none.
+        Each vector is stored as it is made, so neither `stop` nor a kill loses any.
         """
         with self._updating:
-            held, self._ahead, new = self._held_for(embedder), None, 0
+            store, self._early_scan, new = self._store(embedder), None, 0
+            bar = progress.bar("Looking through the folder")
             try:
-                with (
-                    progress.bar("Looking through the folder")
-                    if self.shows_scanning
-                    else nullcontext()
-                ):
-                    stretches = ahead() if ahead else look_through(self.folder)
+                with bar if self.shows_scanning else nullcontext():
+                    listings = early_scan() if early_scan else scan(self.folder)
                 # A stored vector may turn out to be damaged. The second round embeds it again.
                 for _ in range(2):
-                    new += self._bring_up_to(stretches, embedder, cluster, stop)
-                    listed = [part.listed for part in held.parts or () if part.listed]
-                    if len(listed) == len(stretches):
-                        held.shelf.keep(self.folder.view, listed)
+                    changed, moved = self._find_changes(listings, embedder)
+                    new += self._embed(changed, moved, embedder, cluster, stop)
+                    shards = [(b.signature, b.shard) for b in self.builders if b.shard is not None]
+                    if len(shards) == len(listings):
+                        store.save(self.folder.exclusions, shards)
                         break
-                    if self.progress[0] < self.progress[1]:
+                    if self.progress[0] < self.progress[1]:  # It was stopped.
                         break
             except BaseException:
-                self.parts = held.parts = None  # Half a folder must not pass for the whole.
+                self.builders = []  # Half a folder must not pass for the whole.
+                self._builders.pop(embedder, None)
                 raise
             return new
 
-    def _bring_up_to(
+    def _find_changes(
+        self, listings: list[Listing], embedder: Embedder
+    ) -> tuple[dict[str, tuple[str, ShardBuilder]], set[str]]:
+        """Start a builder for each listing, and compare those that are new with the catalogue.
+
+        Returns the stamp and builder of each file to be read, and the paths that were only moved.
+        """
+        store, signatures = self._store(embedder), [listing.signature for listing in listings]
+        saved = dict(store.load())
+        builders = [ShardBuilder(store, each, saved.get(each)) for each in signatures]
+        stale = [pair for pair in zip(listings, builders, strict=True) if pair[1].shard is None]
+        changed, departed = dict[str, tuple[str, ShardBuilder]](), set[str]()
+        for listing, builder in progress.track(stale, "Comparing with the index", len(stale)):
+            unchanged, stamps, gone = compare(listing, self.folder, self.catalogue, store.vectors)
+            builder.awaited = len(unchanged) + len(stamps)
+            builder.add(unchanged)
+            changed |= {path: (stamp, builder) for path, stamp in stamps.items()}
+            departed |= gone
+        self.catalogue.restore_encoder()
+        # If the folder has changed, what other encoders have of it is out of date.
+        others = self._builders if signatures == self._signatures else {}
+        self.progress, self._signatures = (0, len(changed)), signatures
+        self._builders, self.builders = others | {embedder: builders}, builders
+        moved = {path for path, (stamp, _) in changed.items() if size_and_mtime(stamp) in departed}
+        return changed, moved
+
+    def _embed(
         self,
-        stretches: list[Stretch],
+        changed: dict[str, tuple[str, ShardBuilder]],
+        moved: set[str],
         embedder: Embedder,
         cluster: Cluster | None,
         stop: threading.Event | None,
     ) -> int:
-        held, new = self._held_for(embedder), set[bytes]()
-        changed, moved = self._compare(stretches, held)
+        """Embed and record what `_find_changes` found. Returns how many pictures were new."""
         # A moved file's vector is in this machine's cache, so it is not sent to a cluster.
         sent = [path for path in changed if path not in moved] if cluster else []
         kept = [path for path in changed if path in moved or not cluster]
@@ -125,67 +143,39 @@ class Index:
             cluster(self.folder.path.resolve(), sent, embedder) if cluster and sent else (),
         )
         stream = progress.track(zip(kept + sent, results, strict=True), "Indexing", len(changed))
+        new: set[bytes] = set()
         for batch in chunked(stream, _ROWS_A_COMMIT):
             embedded = [each for _, each in batch if isinstance(each, Embedded)]
             new.update(each.digest for each in embedded if each.is_new)
             if not embedder.is_stored:
-                held.vectors.put({each.digest: each.vector for each in embedded})
+                self._store(embedder).vectors.put({each.digest: each.vector for each in embedded})
             done = {path: _file(changed[path][0], result) for path, result in batch}
             self.catalogue.record(done.items())
-            for part, paths in map_reduce(done, lambda path: changed[path][1]).items():
-                part.add({path: done[path] for path in paths})
+            for builder, paths in map_reduce(done, lambda path: changed[path][1]).items():
+                builder.add({path: done[path] for path in paths})
             self.progress = (self.progress[0] + len(batch), len(changed))
             if stop and stop.is_set():
                 break
         self.folder.check()
         return len(new)
 
-    def _compare(
-        self, stretches: list[Stretch], held: _Held
-    ) -> tuple[dict[str, tuple[str, Part]], set[str]]:
-        """Makes the parts. Gives each file to be read its stamp and part; and those that moved."""
-        known, signatures = held.shelf.known(), [stretch.signature for stretch in stretches]
-        parts = [Part(signature, known.get(signature)) for signature in signatures]
-        changed, departed = dict[str, tuple[str, Part]](), set[str]()
-        with progress.bar("Comparing with the index", sum(not p.listed for p in parts)) as reach:
-            unknown = [pair for pair in zip(stretches, parts, strict=True) if not pair[1].listed]
-            for done, (stretch, part) in enumerate(unknown):
-                reach(done)
-                scan = compare(stretch, self.folder, self.catalogue, held.vectors)
-                part.begin(scan, held.shelf, held.vectors)
-                changed |= {path: (stamp, part) for path, stamp in scan.changed.items()}
-                departed |= scan.departed
-        self.catalogue.restore_encoder()
-        if signatures != self._signatures:
-            for other in [each for each in self._held.values() if each is not held]:
-                other.parts = None
-        self.progress = (0, len(changed))
-        self.parts = held.parts = parts
-        self._signatures = signatures
-        return changed, {
-            p for p, (stamp, _) in changed.items() if survives_a_move(stamp) in departed
-        }
-
-    def _contents(self, held: _Held) -> Contents | None:
-        found = [part.block() for part in held.parts or ()]
-        blocks = [block for block in found if block is not None]
-        if not blocks or len(blocks) < len(found):
+    def _snapshot(self, embedder: Embedder) -> Contents | None:
+        """What is indexed so far. None before an update, or if a vector is missing."""
+        found = [builder.snapshot() for builder in self._builders.get(embedder, ())]
+        shards = [shard for shard in found if shard is not None]
+        if not shards or len(shards) < len(found):
             return None
-        if held.contents is None or held.contents.blocks != blocks:
-            held.contents = Contents(self.folder, blocks)
-        return held.contents
+        if embedder not in self._contents or self._contents[embedder].shards != shards:
+            self._contents[embedder] = Contents(self.folder, shards)
+        return self._contents[embedder]
 
-    def _held_for(self, embedder: Embedder) -> _Held:
-        if embedder not in self._held:
-            # An embedder that stores nothing keeps only its latest vectors, and a folder needs all.
-            is_stored = embedder.is_stored
-            shelf = Shelf(self.folder.path, embedder.fingerprint if is_stored else None)
-            held = _Held(shelf, embedder.cache if is_stored else VectorCache(None))
-            self._held.setdefault(embedder, held)
-        return self._held[embedder]
+    def _store(self, embedder: Embedder) -> ShardStore:
+        if embedder not in self._stores:
+            self._stores.setdefault(embedder, ShardStore(self.folder.path, embedder))
+        return self._stores[embedder]
 
 
 def _file(stamp: str, result: Embedded | Unreadable) -> File:
     if isinstance(result, Embedded):
         return File(stamp, result.digest, None, "\n".join(result.keywords))
-    return File("" if result.may_pass else stamp, None, result.reason)
+    return File("" if result.is_transient else stamp, None, result.reason)

@@ -1,8 +1,4 @@
-"""Looks through a folder, and compares what may have changed with its catalogue.
-
-The listing is cut into stretches, each with a signature of its files' names, sizes and times. Only
-a stretch whose signature is new costs more than the listing.
-"""
+"""Lists a folder's files, a shard's worth at a time, and compares them with the catalogue."""
 
 import os
 from array import array
@@ -15,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from more_itertools import chunked
 
-from picsense.indexing.catalogue import Catalogue, File, stamp, survives_a_move
+from picsense.indexing.catalogue import Catalogue, File, size_and_mtime, stamp
 from picsense.pictures.folders import Folder, is_empty
 from picsense.pictures.reading import DECODING_VERSION
 from picsense.pictures.signatures import JPEG_START
@@ -24,77 +20,75 @@ from picsense.store.vectors import VectorCache
 from picsense.support import progress
 
 _ROWS_A_COMMIT = 1000
-_STRETCH = 2**14  # Files, on average, beyond the least.
-_UNSEEN = -1  # No hash is -1.
+_FILES_A_SHARD = 2**14  # On average, beyond the quarter of that which each has at least.
+_NO_STATUS = -1  # No hash is -1.
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """The files whose paths come after one path, up to and with another. "" is no bound."""
+class Listing:
+    """One shard's files: the sorted paths with `after < path <= last`, where "" is no bound."""
 
     after: str
     last: str
     paths: list[str]
-    marks: "array[int]"
-    """A hash of each one's size and times."""
+    hashes: "array[int]"
+    """Of each file's size and times."""
 
     @property
     def signature(self) -> str:
+        """A hash that changes when one of the files does, or one is added or removed."""
         names = "\0".join([str(DECODING_VERSION), self.after, self.last, *self.paths])
-        return digest(names.encode(errors="surrogatepass") + self.marks.tobytes()).hex()
+        return digest(names.encode(errors="surrogatepass") + self.hashes.tobytes()).hex()
 
 
-@dataclass(frozen=True)
-class Scan:
-    unchanged: dict[str, File]
-    changed: dict[str, str]
-    """The stamp of each file that has to be read."""
-    departed: set[str]
-    """What a move keeps of the stamps of embedded files that are no longer as they were."""
-
-
-def look_through(folder: Folder) -> list[Stretch]:
-    """In the order of their paths. There is always one."""
+def scan(folder: Folder) -> list[Listing]:
+    """The folder's files, sorted by path and cut into one listing or more."""
     folder.reopen()
     listed = [
-        (path, hash((s.st_size, s.st_mtime_ns, s.st_ctime_ns)) if s else _UNSEEN)
+        (path, hash((s.st_size, s.st_mtime_ns, s.st_ctime_ns)) if s else _NO_STATUS)
         for path, s in folder.walk()
     ]
     listed.sort(key=itemgetter(0))
-    paths, marks = [*map(itemgetter(0), listed)], array("q", map(itemgetter(1), listed))
-    # A stretch ends where a file's own mark says so. A new file then moves no other stretch's ends.
+    paths, hashes = [*map(itemgetter(0), listed)], array("q", map(itemgetter(1), listed))
+    # The cuts depend on the files' own hashes, so that a new file moves no other shard's bounds.
     cuts = [0]
-    for place in np.flatnonzero(np.array(marks[:-1]) % _STRETCH == 0).tolist():
-        if place - cuts[-1] >= _STRETCH // 4:
+    for place in np.flatnonzero(np.array(hashes[:-1]) % _FILES_A_SHARD == 0).tolist():
+        if place - cuts[-1] >= _FILES_A_SHARD // 4:
             cuts.append(place + 1)
     bounds = ["", *(paths[cut - 1] for cut in cuts[1:]), ""]
     return [
-        Stretch(after, last, paths[start:end], marks[start:end])
+        Listing(after, last, paths[start:end], hashes[start:end])
         for (after, last), (start, end) in zip(
             pairwise(bounds), pairwise([*cuts, len(paths)]), strict=True
         )
     ]
 
 
-def compare(stretch: Stretch, folder: Folder, catalogue: Catalogue, vectors: VectorCache) -> Scan:
-    """The catalogue forgets the files that are gone."""
-    known, root = catalogue.files(stretch.after, stretch.last), os.path.join(folder.path, "")  # noqa: PTH118
+def compare(
+    listing: Listing, folder: Folder, catalogue: Catalogue, vectors: VectorCache
+) -> tuple[dict[str, File], dict[str, str], set[str]]:
+    """Compare a listing with the catalogue, and remove deleted files from the catalogue.
+
+    Returns the unchanged files, the stamp of each file that must be read, and the `size_and_mtime`
+    of embedded files that are gone or changed, by which a moved file is recognised.
+    """
+    known, root = catalogue.files(listing.after, listing.last), os.path.join(folder.path, "")  # noqa: PTH118
     unembedded = vectors.missing(file.digest for file in known.values() if file.digest)
-    unchanged, changed, earlier = {}, {}, {}
-    for path, mark in zip(stretch.paths, stretch.marks, strict=True):
-        file, now = known.get(path), "" if mark == _UNSEEN else _stamp_now(root + path)
+    unchanged, changed, format_1 = {}, {}, {}
+    for path, hashed in zip(listing.paths, listing.hashes, strict=True):
+        file, now = known.get(path), "" if hashed == _NO_STATUS else _stamp_now(root + path)
         if not (file and now and file.stamp == now and file.digest not in unembedded):
             changed[path] = now
         elif file.keywords is None:
-            earlier[path] = known.pop(path)
+            format_1[path] = known.pop(path)
         else:
             unchanged[path] = known.pop(path)
 
-    for paths in chunked(progress.track(earlier, "Upgrading", len(earlier)), _ROWS_A_COMMIT):
-        done = {p: file for p in paths if (file := _upgraded(folder.path / p, earlier[p]))}
+    for paths in chunked(progress.track(format_1, "Upgrading", len(format_1)), _ROWS_A_COMMIT):
+        done = {p: file for p in paths if (file := _upgraded(folder.path / p, format_1[p]))}
         catalogue.record(done.items())
         unchanged |= done
-        changed |= {path: earlier[path].stamp for path in paths if path not in done}
+        changed |= {path: format_1[path].stamp for path in paths if path not in done}
 
     # Not all that went unseen is gone. It may be excluded, or on a drive that is not mounted.
     unseen = (path for path in known if path not in changed)
@@ -102,8 +96,8 @@ def compare(stretch: Stretch, folder: Folder, catalogue: Catalogue, vectors: Vec
     folder.check()
     if not is_empty(folder.path):
         catalogue.forget(gone)
-    left = (f for f in [*known.values(), *earlier.values()] if f.digest not in unembedded)
-    return Scan(unchanged, changed, {survives_a_move(file.stamp) for file in left})
+    left = (f for f in [*known.values(), *format_1.values()] if f.digest not in unembedded)
+    return unchanged, changed, {size_and_mtime(file.stamp) for file in left}
 
 
 def _stamp_now(path: str) -> str:
@@ -114,7 +108,7 @@ def _stamp_now(path: str) -> str:
 
 
 def _upgraded(path: Path, file: File) -> File | None:
-    """A JPEG's row of the first format lacks only what its header says. Other files are read."""
+    """A JPEG's row of format 1 with its keywords added. None for a file that must be read."""
     from picsense.pictures.keywords import keywords
 
     with suppress(OSError), path.open("rb") as opened:

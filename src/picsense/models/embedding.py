@@ -12,7 +12,7 @@ from more_itertools import chunked
 
 from picsense.errors import InputError
 from picsense.models.roles import Encoder, TextEncoder
-from picsense.pictures.errors import NO_MEMORY, OtherFileError, PassingError
+from picsense.pictures.errors import NO_MEMORY, OtherFileError, TransientError
 from picsense.pictures.reading import DECODING_VERSION, Content, Picture
 from picsense.store.entries import digest
 from picsense.store.vectors import VectorCache
@@ -35,7 +35,7 @@ class Embedded:
 class Unreadable:
     reason: str | None
     """None for a file of another kind in a folder, which nobody needs to hear of."""
-    may_pass: bool = False
+    is_transient: bool = False
     """The fault was the system's and not the file's, so it is worth another try."""
 
 
@@ -97,11 +97,11 @@ class Embedder(TextEmbedder):
                     pixels = self.encoder.preprocess(content.pixels(self._size))
                     pending.append((place, content.digest, said, cache, pixels))
             except OtherFileError as error:
-                results[place] = Unreadable(None, may_pass=isinstance(error.__cause__, OSError))
+                results[place] = Unreadable(None, isinstance(error.__cause__, OSError))
             except InputError as error:
-                results[place] = Unreadable(str(error), may_pass=isinstance(error, PassingError))
+                results[place] = Unreadable(str(error), isinstance(error, TransientError))
             except MemoryError:
-                results[place] = Unreadable(NO_MEMORY, may_pass=True)
+                results[place] = Unreadable(NO_MEMORY, is_transient=True)
         if pending:
             vectors = pack(self.encoder.embed_pictures([pixels for *_, pixels in pending]))
             for (place, key, said, cache, _), new in zip(pending, vectors, strict=True):

@@ -12,7 +12,7 @@ from PIL import Image
 
 from picsense.errors import InputError
 from picsense.pictures import jxl, raw, svg
-from picsense.pictures.errors import PassingError
+from picsense.pictures.errors import TransientError
 from picsense.pictures.limits import MAX_JPEG_PIXELS, MAX_PIXELS, guarded, room_for
 from picsense.pictures.signatures import JPEG_START
 from picsense.pictures.viewing import has_dark_ground, viewed
@@ -56,7 +56,7 @@ def is_picture(file: IO[bytes]) -> bool:
     try:
         with guarded():
             return bool(_other_decoder(file) or header(file))
-    except PassingError:
+    except TransientError:
         raise
     except InputError:
         return False

@@ -10,7 +10,7 @@ class OtherFileError(InputError):
     """A file in a folder that is no picture and does not claim to be one."""
 
 
-class PassingError(InputError):
+class TransientError(InputError):
     """The fault may be the system's and not the file's, so it is worth another try."""
 
 

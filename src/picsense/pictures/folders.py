@@ -54,8 +54,8 @@ class Folder:
         self._has_shut_out = False
 
     @property
-    def view(self) -> list[str]:
-        """What the last walk left out that another might not."""
+    def exclusions(self) -> list[str]:
+        """The patterns, and a further entry if a walk left out a link that leads outside."""
         return self.patterns + ["links that lead out"] * self._has_shut_out
 
     def check(self) -> None:

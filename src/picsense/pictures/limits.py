@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from PIL import Image, PngImagePlugin, UnidentifiedImageError
 
 from picsense.errors import InputError, PicsenseError
-from picsense.pictures.errors import NO_MEMORY, PassingError
+from picsense.pictures.errors import NO_MEMORY, TransientError
 from picsense.support.memory import is_shortage
 
 MAX_JPEG_PIXELS = 250_000_000  # A JPEG decodes at an eighth of its width; the others cannot.
@@ -47,16 +47,16 @@ def guarded() -> Iterator[None]:
             f"or {MAX_PIXELS // 10**6} for other formats"
         ) from error
     except MemoryError as error:
-        raise PassingError(NO_MEMORY) from error
+        raise TransientError(NO_MEMORY) from error
     except ImportError as error:
         cause = f"pip install {error.name}" if isinstance(error, ModuleNotFoundError) else error
-        raise PassingError(f"its format's decoder cannot be loaded ({cause})") from error
+        raise TransientError(f"its format's decoder cannot be loaded ({cause})") from error
     except Exception as error:
         cause = " ".join(str(error).split())
         if "MAX_TEXT" in cause or "in text chunks" in cause:
             raise InputError(f"its text is past the limit of {MAX_PNG_TEXT >> 20} MB") from error
         if is_shortage(error):
-            raise PassingError(f"{NO_MEMORY}, or it is damaged ({cause})") from error
+            raise TransientError(f"{NO_MEMORY}, or it is damaged ({cause})") from error
         raise InputError(f"the picture is damaged ({cause})") from error
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from picsense.errors import InputError
-from picsense.pictures.errors import FolderGoneError, OtherFileError, PassingError
+from picsense.pictures.errors import FolderGoneError, OtherFileError, TransientError
 from picsense.pictures.folders import Folder
 from picsense.pictures.signatures import JPEG_START
 from picsense.store.entries import digest
@@ -90,7 +90,7 @@ class Picture:
         try:
             status = path.stat()
             if self.in_folder and stat.S_ISDIR(status.st_mode):
-                raise PassingError("the folder cannot be listed")
+                raise TransientError("the folder cannot be listed")
             if not stat.S_ISREG(status.st_mode):
                 raise InputError("not an ordinary file")
             with path.open("rb") as file:
@@ -107,7 +107,7 @@ class Picture:
                 self.home.check()
                 if not os.path.isdir(path.parent) and isinstance(error, FileNotFoundError):  # noqa: PTH112
                     raise FolderGoneError(path.parent) from error
-            kind = OtherFileError if incidental else PassingError
+            kind = OtherFileError if incidental else TransientError
             raise kind(str(error.strerror).lower()) from error
 
 

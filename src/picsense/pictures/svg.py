@@ -20,7 +20,7 @@ from PIL import Image
 
 from picsense.errors import InputError
 from picsense.pictures import svg_renderer
-from picsense.pictures.errors import PassingError
+from picsense.pictures.errors import TransientError
 from picsense.pictures.svg_renderer import DRAWN, READY, receive, send
 
 MAX_BYTES = 50 * 2**20
@@ -80,7 +80,7 @@ def _ask(request: bytes) -> bytes:
         send(renderer.stdin, request)
         answer = receive(renderer.stdout)
     except OSError as error:  # It had ended before it saw this drawing.
-        raise PassingError("the SVG renderer was stopped") from error
+        raise TransientError("the SVG renderer was stopped") from error
     finally:
         if answer is None:
             _stop(renderer)
@@ -91,7 +91,7 @@ def _ask(request: bytes) -> bytes:
         if renderer.returncode == -signal.SIGPROF:
             raise InputError(f"drawing it takes longer than the limit of {MAX_SECONDS} seconds")
         if renderer.returncode in (-signal.SIGKILL, -signal.SIGTERM):
-            raise PassingError("the SVG renderer was stopped")
+            raise TransientError("the SVG renderer was stopped")
     raise ValueError("too complex to draw")
 
 
@@ -108,7 +108,7 @@ def _start() -> "subprocess.Popen[bytes]":
     assert renderer.stdout
     if receive(renderer.stdout) != READY:
         _stop(renderer)
-        raise PassingError("the SVG renderer cannot start (pip install resvg-py font-roboto)")
+        raise TransientError("the SVG renderer cannot start (pip install resvg-py font-roboto)")
     return renderer
 
 

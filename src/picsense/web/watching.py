@@ -31,7 +31,7 @@ class WatchedIndex(Index):
         self._patience = patience
         self.problem: str | None = None
         self._digest: int | None = None
-        """Of what the last update found."""
+        """A hash of the shards' names after the last update."""
         self._began, self._scan_seconds = time.monotonic(), 0.0
         self._changed = threading.Event()
         self._recent: tuple[Embedder, Contents, float] | None = None
@@ -40,7 +40,7 @@ class WatchedIndex(Index):
     @property
     def pictures(self) -> int:
         """How many are indexed so far."""
-        return sum(part.pictures for part in self.parts or ())
+        return sum(builder.pictures for builder in self.builders)
 
     @property
     def indexing(self) -> bool:
@@ -53,7 +53,7 @@ class WatchedIndex(Index):
         return hash((self._digest, self.problem, self.indexing and self.progress))
 
     def follow(self, embedder: Embedder, stop: threading.Event) -> None:
-        """Until `stop` is set. A change also ends a long update, so that the next one sees it."""
+        """Update the index until `stop` is set. A change in the folder restarts a long update."""
         watcher = threading.Thread(target=self._watch, args=[stop], daemon=True)
         watcher.start()
         while not stop.is_set():
@@ -69,7 +69,7 @@ class WatchedIndex(Index):
         watcher.join()
 
     def look_ahead(self) -> None:
-        """It is always ahead."""
+        """Do nothing: `follow` is scanning already."""
 
     def contents(self, embedder: Embedder) -> Contents:
         self.folder.reopen()
@@ -87,9 +87,9 @@ class WatchedIndex(Index):
             return contents
 
     def wait_for_a_start(self) -> None:
-        """For the end of a short update, or else for the first pictures of a long one."""
+        """Wait for a short update to end, or for the first pictures of a long one."""
         deadline = time.monotonic() + LONGEST_WAIT
-        while self.parts is None or self.indexing:
+        while not self.builders or self.indexing:
             if self.pictures and time.monotonic() > self._began + self._patience:
                 return
             if self.problem or time.monotonic() > deadline:
@@ -99,7 +99,7 @@ class WatchedIndex(Index):
             time.sleep(0.02)
 
     def _update(self, embedder: Embedder) -> str | None:
-        """Returns what went wrong."""
+        """Update the index once. Returns a message if that failed."""
         began = time.monotonic()
         if not self.indexing:
             self._began = began
@@ -109,7 +109,7 @@ class WatchedIndex(Index):
             return str(error) or "There is not enough memory to index the folder."
         if self.progress == (0, 0):
             self._scan_seconds = time.monotonic() - began
-        self._digest = hash(tuple(part.listed and part.listed[1].name for part in self.parts or ()))
+        self._digest = hash(tuple(b.shard.name for b in self.builders if b.shard is not None))
         return None
 
     def _watch(self, stop: threading.Event) -> None:
@@ -124,7 +124,7 @@ class WatchedIndex(Index):
         self._changed.set()
 
     def _pass_on_events(self, root: str, stop: threading.Event) -> None:
-        """Until another folder, or none, stands in its place."""
+        """Signal each change under `root`, until the folder is removed or replaced."""
         watched, cache = identity(root), os.path.realpath(cache_dir()) + os.sep
 
         def matters(change: watchfiles.Change, path: str) -> bool:

@@ -1,7 +1,6 @@
-"""A stretch of a folder's pictures as a few arrays: all that a search needs of them."""
+"""A shard: the vectors, paths and names of some of a folder's pictures, in a few arrays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 from more_itertools import chunked
@@ -15,35 +14,43 @@ from picsense.store.vectors import VectorCache
 from picsense.support.columns import Texts
 from picsense.support.vectors import Packed
 
-VERSION = 1  # Raising it has every block made again, from the catalogue and the stored vectors.
+VERSION = 1  # Raising it has every shard built again, from the catalogue and the stored vectors.
+_TEXT_COLUMNS = ("path", "keywords", "skipped", "reasons", "tables", "spellings")
 _ROWS_A_READ = 4096
 
 
-@dataclass(frozen=True, eq=False)
-class Block:
-    name: str
-    """A hash of what it holds."""
-    arrays: Arrays
+class Shard:
+    """A row for each picture, sorted by path. `name` is from `shard_name`.
+
+    Raises KeyError or ValueError if the arrays are not a shard's.
+    """
+
+    def __init__(self, name: str, arrays: Arrays) -> None:
+        self.name, self.arrays = name, arrays
+        self.vectors, self.digests = arrays["vectors"], arrays["digests"]
+        self.texts = {each: Texts(arrays[each], arrays[f"{each} ends"]) for each in _TEXT_COLUMNS}
+        """Pictures' `path` and `keywords`; `skipped` files and their `reasons`; tags' `tables`."""
+        self.spellings = Spellings(self.texts["spellings"], arrays["spelled"])
+        columns = self.vectors, self.texts["path"], self.texts["keywords"], arrays["spelled"]
+        if any(len(column) != len(self) for column in columns):
+            raise ValueError("its columns differ in length")
 
     def __len__(self) -> int:
-        return len(self.arrays["digests"])
-
-    def texts(self, column: str) -> Texts:
-        """Each picture's `path` and `keywords`; the `skipped` and their `reasons`; `tables`."""
-        return Texts(self.arrays[column], self.arrays[f"{column} ends"])
-
-    @property
-    def spellings(self) -> Spellings:
-        return Spellings(self.texts("spellings"), self.arrays["spelled"])
+        return len(self.digests)
 
 
-def name_of(files: Mapping[str, File]) -> str:
-    held = sorted((path, *file[1:]) for path, file in files.items() if _is_held(path, file))
-    return digest(ascii(held).encode()).hex()
+def shard_name(files: Mapping[str, File]) -> str:
+    """A hash of all that the shard of these files holds."""
+    held = (
+        (path, *file[1:])
+        for path, file in files.items()
+        if file.digest or file.reason or may_be_a_table(path)
+    )
+    return digest(ascii(sorted(held)).encode()).hex()
 
 
-def make(name: str, files: Mapping[str, File], cache: VectorCache) -> Block | None:
-    """None if the cache lacks a vector."""
+def build_shard(name: str, files: Mapping[str, File], cache: VectorCache) -> Shard | None:
+    """The shard of these files, in memory. None if `cache` lacks a picture's vector."""
     paths = sorted(path for path, file in files.items() if file.digest)
     digests = [key for path in paths if (key := files[path].digest)]
     if (vectors := _vectors(digests, cache)) is None:
@@ -67,11 +74,7 @@ def make(name: str, files: Mapping[str, File], cache: VectorCache) -> Block | No
         **{column: texts.data for column, texts in columns.items()},
         **{f"{column} ends": texts.ends for column, texts in columns.items()},
     }
-    return Block(name, arrays)
-
-
-def _is_held(path: str, file: File) -> bool:
-    return bool(file.digest or file.reason) or may_be_a_table(path)
+    return Shard(name, arrays)
 
 
 def _vectors(digests: list[bytes], cache: VectorCache) -> Packed | None:
@@ -79,7 +82,7 @@ def _vectors(digests: list[bytes], cache: VectorCache) -> Packed | None:
     for some in chunked(digests, _ROWS_A_READ):
         found = dict(cache.get(some))
         rows.append(np.array([found[key] for key in some if key in found], np.int16))
-    # All are read even after one is missed, as it is the reading that weeds out the damaged.
+    # All are read even after one is missed: reading is what removes the damaged ones.
     if sum(map(len, rows)) < len(digests):
         return None
     return np.concatenate(rows) if rows else np.zeros((0, 0), np.int16)
