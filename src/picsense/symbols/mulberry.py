@@ -16,7 +16,6 @@ from picsense.errors import UnavailableError
 from picsense.results import Credit
 from picsense.store import shipped
 from picsense.store.cache import built, cache_dir
-from picsense.support import progress
 
 log = logging.getLogger(__name__)
 
@@ -118,25 +117,15 @@ def _members(archive: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def _download(address: str) -> bytes:
-    import httpx
-    import socksio
-
-    from picsense.support.http import proxy_advice
+    from picsense.support.http import DownloadError, download, proxy_advice
 
     log.info("Downloading the Mulberry symbols (15 MB), once.")
     received = bytearray()
     try:
-        with httpx.stream("GET", address, follow_redirects=True, timeout=60) as response:
-            if response.is_error:
-                raise _SourceError(f"HTTP {response.status_code}")
-            size = int(response.headers.get("content-length", 0))
-            with progress.bar("Downloading the symbols", size or None) as reach:
-                for block in response.iter_bytes(2**18):
-                    received += block
-                    reach(len(received))
-                    if len(received) > _MOST_BYTES:
-                        raise _SourceError("it is far larger than the set")
-    except (httpx.HTTPError, httpx.InvalidURL, socksio.SOCKSError, ValueError) as error:
-        reason = f"it did not answer ({type(error).__name__}).{proxy_advice()}"
-        raise _SourceError(reason.removesuffix(".")) from error
+        for piece in download(address, "Downloading the symbols"):
+            received += piece
+            if len(received) > _MOST_BYTES:
+                raise _SourceError("it is far larger than the set")
+    except DownloadError as error:
+        raise _SourceError(f"{error}.{proxy_advice()}".removesuffix(".")) from error
     return bytes(received)
