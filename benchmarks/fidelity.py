@@ -5,7 +5,7 @@ from common import DATA
 
 from picsense import Ranker
 from picsense.models.devices import EIGHT_BITS
-from picsense.models.onnx.table import ROWS
+from picsense.models.onnx.table import SPECS
 from picsense.pictures.sources import gather
 from picsense.semeval.files import read_questions
 from picsense.support.vectors import unit
@@ -34,7 +34,7 @@ def vectors(model: str, precision: str) -> dict[str, np.ndarray]:
 
 
 if __name__ == "__main__":
-    for name in (row.source.name for row in ROWS):
+    for name in (row.source.name for row in SPECS):
         exact = vectors(name, "float32")
         for precision in EIGHT_BITS:
             for kind, fast in vectors(name, precision).items():

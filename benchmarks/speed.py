@@ -12,12 +12,12 @@ from huggingface_hub import snapshot_download
 from PIL import Image
 
 from picsense import score
-from picsense.models.onnx.table import DEFAULT, ROWS, Row
+from picsense.models.onnx.table import DEFAULT, SPECS, EncoderSpec
 
 BASELINE = (sys.executable, Path(__file__).with_name("baseline.py"))
 
 
-def peer(*arguments: object, row: Row = DEFAULT) -> Run:
+def peer(*arguments: object, row: EncoderSpec = DEFAULT) -> Run:
     return run(*BASELINE, row.source.pinned, *arguments, HF_HUB_OFFLINE="1")
 
 
@@ -56,7 +56,7 @@ def one_question(scratch: Path) -> None:
     compare("`rank --no-cache` of ten 12-megapixel JPEGs", theirs_large, mine_large)
 
 
-def dev(scratch: Path, row: Row, methods: list[str]) -> None:
+def dev(scratch: Path, row: EncoderSpec, methods: list[str]) -> None:
     data, photos = DATA / "dev" / "en.data.txt", DATA / "photos"
     command = ("predict", data, "--images", photos, "--no-cache", "--model", row.source.name)
     ours("download", "--model", row.source.name)
@@ -81,7 +81,7 @@ def others(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    for source in (row.source for row in ROWS):
+    for source in (row.source for row in SPECS):
         files = ["*.json", "*.model", "*.safetensors"]
         snapshot_download(source.name, revision=source.revision, allow_patterns=files)
     with scratch_cache() as folder:
@@ -89,6 +89,6 @@ if __name__ == "__main__":
         one_question(folder)
         if "--quick" not in sys.argv:
             dev(folder, DEFAULT, ["phrase", "sense"])
-            for other in ROWS[1:]:
+            for other in SPECS[1:]:
                 dev(folder, other, ["phrase"])
         others(folder)

@@ -31,7 +31,7 @@ def row(request, tmp_path_factory):
     model = tiny_models.siglip(folder / "model", request.param.file, map(str.lower, TEXTS))
     with tiny_hub.serving(folder / "caches") as hub, pytest.MonkeyPatch.context() as patch:
         source = hub.publish(NAME, model)
-        added = table.Row(
+        added = table.EncoderSpec(
             label="tiny",
             source=source,
             tokenizer=request.param,
@@ -47,7 +47,7 @@ def row(request, tmp_path_factory):
             merged_cosine=0.99,
             float_mlps=int(request.param is GemmaTokenizer),
         )
-        patch.setattr(table, "ROWS", (*table.ROWS, added))
+        patch.setattr(table, "SPECS", (*table.SPECS, added))
         cosines = calibrate(added, IMAGES, TEXTS)
         assert min(cosines["int8"]) > 0.999 and min(cosines["int8-merged"]) > 0.98
         yield added

@@ -21,7 +21,7 @@ downloads = pytest.mark.skipif(
 )
 
 
-@pytest.mark.parametrize("name", [row.source.name for row in table.ROWS])
+@pytest.mark.parametrize("name", [row.source.name for row in table.SPECS])
 def test_each_built_in_encoder_has_weights_of_its_own(name):
     fitted = weights.shipped(name)
     assert (fitted.origin["model"], len(fitted.rivals.vectors)) == (name, 4000)

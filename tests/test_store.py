@@ -84,7 +84,7 @@ def test_a_cache_that_is_left_alone_is_not_written(path):
         return {each: each.stat().st_mtime_ns for each in cache.cache_dir().rglob("*")}
 
     before = snapshot()
-    with cache.left_alone():
+    with cache.read_only():
         assert cache.built("things/one", None) == built
         assert Answers("models").get("question", lambda: "answer") == "answer"
     assert snapshot() == before

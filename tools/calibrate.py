@@ -30,7 +30,9 @@ PICTURES, SENSES, LANGUAGES = 64, 600, ("en", "it", "fa")
 BATCH, RIDGE = 4, 10
 
 
-def calibrate(row: table.Row, images: list[Image], texts: list[str]) -> dict[str, list[float]]:
+def calibrate(
+    row: table.EncoderSpec, images: list[Image], texts: list[str]
+) -> dict[str, list[float]]:
     """Writes the row's file. Gives pictures' and texts' mean cosine to float32, by precision."""
     folder = hub.checkpoint(row.source.pinned).folder
     model, processor = AutoModel.from_pretrained(folder), AutoProcessor.from_pretrained(folder)

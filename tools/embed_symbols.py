@@ -9,7 +9,7 @@ from pathlib import Path
 from picsense import Ranker
 from picsense.models.devices import INT8
 from picsense.models.embedding import Embedded, Embedder, TextEmbedder, text_key
-from picsense.models.onnx.table import ROWS
+from picsense.models.onnx.table import SPECS
 from picsense.pictures.reading import Picture
 from picsense.pictures.tables import SET_TABLE, Tables
 from picsense.store import shipped
@@ -41,7 +41,7 @@ def main() -> None:
         old.unlink()
     ranker, folder = Ranker(device="cpu"), mulberry.folder()
     files = sorted(folder.glob("*.svg"))
-    for row in ROWS:
+    for row in SPECS:
         for precision in {INT8, row.precision}:
             embedder = ranker.using(model=row.source.name, precision=precision).tools().embedder
             ship(embedder, pictures(embedder, files))

@@ -1,4 +1,4 @@
-"""The command line: parse, call, show. Each command imports what it needs when it runs."""
+"""The command line. Each command imports what it needs when it runs."""
 
 import errno
 import gc

@@ -94,7 +94,7 @@ def _on_worker(
     folder, paths, settings, fingerprint = task
     if is_empty(folder):
         raise UnavailableError(f"A worker cannot see {folder}. It must be on a shared file system.")
-    with cache.left_alone():
+    with cache.read_only():
         embedder = default_ranker().using(cache=False, **settings).tools().embedder
     if embedder.encoder.fingerprint != fingerprint:
         raise UnavailableError(

@@ -1,4 +1,4 @@
-"""The target with the words that describe it, and none of the sentence's other things."""
+"""Finds the words of a phrase that describe the target, such as its adjectives."""
 
 from collections import Counter
 from itertools import dropwhile, pairwise
@@ -42,6 +42,8 @@ def description(usage: Usage, lexicon: Lexicon) -> str:
 
 
 class _Reader:
+    """Judges the words of one phrase, each given by its span."""
+
     def __init__(self, usage: Usage, lexicon: Lexicon) -> None:
         self._phrase, self._lang, self._lexicon = usage.phrase, usage.lang, lexicon
         self._record, self._key = LANGUAGES[usage.lang], text.lemma_key(usage.word, usage.lang)
@@ -51,7 +53,7 @@ class _Reader:
         return is_listed or self._word(span).isdigit()
 
     def noun_phrase(self, before: list[Span], target: Span, after: list[Span]) -> Span | None:
-        """All but the first determiners, if the whole is a short phrase about one thing."""
+        """The phrase's span less leading determiners, if it is one short noun phrase; or None."""
         record = self._record
         others = [span for span in before + after if not self._is_ending(span, target)]
         content = [span for span in others if self._is_content(span)]
@@ -75,7 +77,7 @@ class _Reader:
         return _union(first, target)[0], words[-1][1]
 
     def _may_have_verb(self, others: list[Span], target: Span) -> bool:
-        """A verb may pass for a noun, as in "bears fish salmon". But then a word is inflected."""
+        """Whether the words may be a clause. A verb can look like a noun: "bears fish salmon"."""
         kinds = [pos for span in others if (pos := self._pos(span)) != "a"]
         is_as_given = self._word(target) == self._key
         if kinds in ([], ["n"]) or (len(others) == 1 and is_as_given):
@@ -85,7 +87,7 @@ class _Reader:
         return not (is_as_given and are_lemmas and {*kinds} == {"n"})
 
     def extended(self, target: Span, outwards: list[Span], is_head_side: bool) -> Span:
-        """The target with the listed compound that it heads, and then the adjectives, on a side."""
+        """The target's span, widened on one side by a compound that it heads, then adjectives."""
         taken = 0
         for length, span in enumerate(outwards[: _LONGEST_COMPOUND * is_head_side], 1):
             whole = self._word(_union(target, span))
@@ -100,7 +102,7 @@ class _Reader:
         return found
 
     def _is_compound(self, words: str) -> bool:
-        """As it is spaced: a lexicon may also find "rain bow" under "rainbow"."""
+        """Whether these words are a listed noun with this spacing: "rain bow" is not."""
         forms = self._lexicon.base_forms(words, self._lang)
         is_listed = any(form.count(" ") == words.count(" ") for form in forms)
         return is_listed and self._pos_of(words) == "n"
@@ -121,7 +123,7 @@ class _Reader:
         return max(counts, key=counts.__getitem__, default=None)
 
     def _is_ending(self, span: Span, target: Span) -> bool:
-        """Persian sets its endings off with an invisible sign."""
+        """Whether a span is the target's Persian suffix, after a zero-width non-joiner."""
         return self._phrase[target[1] : span[0]] == "\u200c"
 
     def _is_content(self, span: Span) -> bool:

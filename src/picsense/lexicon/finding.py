@@ -18,6 +18,7 @@ _BY_PREFIX = {prefix: name for name, (prefix, _, _) in _LEXICONS.items()}
 
 
 def open_lexicon(name: str) -> Lexicon:
+    """The built-in lexicon of this name."""
     if name not in _LEXICONS:
         raise unknown("lexicon", name, _LEXICONS)
     _, module, kind = _LEXICONS[name]
@@ -26,7 +27,7 @@ def open_lexicon(name: str) -> Lexicon:
 
 
 def is_sense_id(text: str) -> bool:
-    """Whether it has the form of an id in one of our lexicons."""
+    """Whether a text has the form of a sense id in one of the built-in lexicons."""
     prefix, _, rest = _in_our_form(text).partition(":")
     return prefix in _BY_PREFIX and bool(re.fullmatch(r"\S+", rest))
 
@@ -37,7 +38,7 @@ def find_sense(
     lexicon: Callable[[], Lexicon],
     opened: Callable[[str], Lexicon] = open_lexicon,
 ) -> Sense:
-    """In the lexicon that the id names, whichever is in use. Any other id is asked of `lexicon`."""
+    """The sense with this id, from the lexicon that its prefix names, or else from `lexicon`."""
     wanted = _in_our_form(sense_id.strip())
     if wanted.isprintable():
         name = _BY_PREFIX.get(wanted.partition(":")[0])
@@ -47,5 +48,5 @@ def find_sense(
 
 
 def _in_our_form(sense_id: str) -> str:
-    """ImageNet's `n03804744` is `wn30:03804744-n`."""
+    """Convert an ImageNet id, `n03804744`, to `wn30:03804744-n`. Other ids stay."""
     return re.sub(r"^n([0-9]{8})$", r"wn30:\1-n", sense_id)

@@ -73,6 +73,7 @@ class Glossary:
         return hash(self.terms)
 
     def over(self, lexicon: Lexicon) -> "Glossed":
+        """A lexicon with these words' senses in place of `lexicon`'s own."""
         return Glossed(self, lexicon)
 
 
@@ -177,6 +178,7 @@ class Glossed(Lexicon):
         )
 
     def _hidden(self, key: str, lang: str) -> list[Sense]:
+        """The lexicon's senses of a word that the glossary replaces."""
         entries = [entry for entry in self._entries(lang)[key] if entry.term.meaning]
         if any(entry.term.meaning in THE_REST for entry in entries):
             return []
@@ -225,7 +227,7 @@ def _records(table: "Table") -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _parted(cells: list[str]) -> list[str]:
-    """A typed line parts at its colon or dash, though its meaning's commas look like columns."""
+    """Split the first cell of a line such as `word: meaning` at its colon or dash."""
     first = re.sub(r"^([-*•]|\d+[.)])\s+", "", cells[0])
     sign = r":\s|：|\s[-–—=]\s" + ("" if cells[1:] else "|[:=\t]")
     return [part.strip() for part in re.split(sign, first, maxsplit=1)] + cells[1:]

@@ -1,4 +1,4 @@
-"""A translation settles a sense: "die Bank" with "bench" is the sense that both words have."""
+"""Finds the senses that a word shares with its translation, as "die Bank" with "bench"."""
 
 import re
 from collections.abc import Collection

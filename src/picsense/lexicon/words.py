@@ -12,7 +12,7 @@ _AFTER_KATAKANA = re.compile("[ァ-ー][ぁ-ん]$")
 
 
 def word_spans(phrase: str, lang: str, lexicon: Lexicon) -> list[Span]:
-    """Where the words of a normalised phrase lie. With no spaces, the longest match is taken."""
+    """The spans of a normalised phrase's words. With no spaces, the longest match is taken."""
     if LANGUAGES[lang].has_spaces:
         return text.token_spans(phrase)
 

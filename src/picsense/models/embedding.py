@@ -24,17 +24,21 @@ _IN_MEMORY = 20_000  # The latest vectors that are kept, of those that are not s
 
 @dataclass(frozen=True)
 class Embedded:
+    """A picture's content hash and vector. `is_new` is false if it came from the cache."""
+
     digest: bytes
     vector: Packed
     is_new: bool
     keywords: list[str] = field(default_factory=list)
-    """The file's own, if they were asked for."""
+    """From the file's metadata, if they were asked for."""
 
 
 @dataclass(frozen=True)
 class Unreadable:
+    """Why a picture has no vector."""
+
     reason: str | None
-    """None for a file of another kind in a folder, which nobody needs to hear of."""
+    """None for a file of another kind in a folder, which is not reported."""
     is_transient: bool = False
     """The fault was the system's and not the file's, so it is worth another try."""
 
@@ -44,6 +48,8 @@ def text_key(text: str) -> bytes:
 
 
 class TextEmbedder:
+    """A text encoder with its cache. `variant` is added to the encoder's fingerprint."""
+
     def __init__(self, encoder: TextEncoder, store: bool, variant: str = "") -> None:
         self.encoder = encoder
         self.is_stored = store and encoder.fingerprint is not None
@@ -65,18 +71,20 @@ class TextEmbedder:
 
 
 class Embedder(TextEmbedder):
+    """An encoder with its cache. Unless `full_size`, large pictures are decoded reduced."""
+
     encoder: Encoder
 
     def __init__(self, encoder: Encoder, store: bool, full_size: bool = False) -> None:
         self._size = None if full_size else encoder.picture_size
         super().__init__(encoder, store, f" decoding {DECODING_VERSION} at {self._size}")
         # Of a picture that is no file, such as an upload, not even the vector is kept on disk.
-        self._unfiled = VectorCache(self.fingerprint, False, _IN_MEMORY)
+        self._in_memory = VectorCache(self.fingerprint, False, _IN_MEMORY)
 
     def pictures(
         self, pictures: Iterable[Picture], keywords: bool = False
     ) -> Iterator[Embedded | Unreadable]:
-        """In order, as they are done. The work starts at once, in the background."""
+        """Yield each picture's result, in order. The work starts at once, in the background."""
         batches = chunked(pictures, self.encoder.batch_size)
         embed = partial(self.embed_batch, keywords=keywords)
         return chain.from_iterable(thread_map(embed, batches, cores()))
@@ -84,18 +92,19 @@ class Embedder(TextEmbedder):
     def embed_batch(
         self, pictures: Sequence[Picture], keywords: bool = False
     ) -> list[Embedded | Unreadable]:
+        """Each picture's result, computed on this thread. `keywords` also reads its metadata."""
         results: dict[int, Embedded | Unreadable] = {}
         pending: list[tuple[int, bytes, list[str], VectorCache, Any]] = []
         for place, picture in enumerate(pictures):
-            cache = self.cache if isinstance(picture.source, Path) else self._unfiled
+            cache = self.cache if isinstance(picture.source, Path) else self._in_memory
             try:
                 content = picture.read()
-                said = content.keywords() if keywords else []
+                tags = content.keywords() if keywords else []
                 if (vector := self._cached(content, cache)) is not None:
-                    results[place] = Embedded(content.digest, vector, False, said)
+                    results[place] = Embedded(content.digest, vector, False, tags)
                 else:
                     pixels = self.encoder.preprocess(content.pixels(self._size))
-                    pending.append((place, content.digest, said, cache, pixels))
+                    pending.append((place, content.digest, tags, cache, pixels))
             except OtherFileError as error:
                 results[place] = Unreadable(None, isinstance(error.__cause__, OSError))
             except InputError as error:
@@ -104,13 +113,14 @@ class Embedder(TextEmbedder):
                 results[place] = Unreadable(NO_MEMORY, is_transient=True)
         if pending:
             vectors = pack(self.encoder.embed_pictures([pixels for *_, pixels in pending]))
-            for (place, key, said, cache, _), new in zip(pending, vectors, strict=True):
+            for (place, key, tags, cache, _), new in zip(pending, vectors, strict=True):
                 cache.put({key: new})
-                results[place] = Embedded(key, new, True, said)
+                results[place] = Embedded(key, new, True, tags)
         return [results[place] for place in range(len(pictures))]
 
     def _cached(self, content: Content, cache: VectorCache) -> Packed | None:
-        found = dict(cache.get(filter(None, [content.digest, content.former])))
+        """The cached vector, if any. One under an old digest counts if the pixels are unchanged."""
+        found = dict(cache.get(filter(None, [content.digest, content.old_digest])))
         if content.digest not in found and found and not content.has_changed(self._size):
             [found[content.digest]] = found.values()
             cache.put({content.digest: found[content.digest]})

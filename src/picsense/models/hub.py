@@ -44,6 +44,7 @@ class Pinned:
         return f"{self.name}@{self.revision}"
 
     def fetch(self, file: str) -> Path:
+        """The local path of one of its files, downloaded if it is missing or damaged."""
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
         cached = try_to_load_from_cache(self.name, file, revision=self.revision)
@@ -79,7 +80,7 @@ class Checkpoint:
 
 
 def checkpoint(model: str) -> Checkpoint:
-    """`model` is a folder, a hub name, or `name@revision`. The hub is asked only once."""
+    """The local copy of a folder, hub name or `name@revision`, downloaded if need be."""
     folder = Path(model).expanduser()
     if folder.is_dir():
         _require_weights(model, _listing(folder))
@@ -167,7 +168,7 @@ def _snapshot(name: str, revision: str | None, model: str) -> Path:
 
 
 def _needed(files: list[str]) -> list[str]:
-    """Of a repository's files. Only a diffusers pipeline keeps its parts in folders."""
+    """Those of a repository's files that loading needs. Only pipelines have subfolders."""
     if "model_index.json" not in files:
         files = [file for file in files if "/" not in file]
     return [file for file in files if _matches(file, _DESCRIPTIONS)] + _weights(files)
@@ -199,6 +200,7 @@ def _listing(folder: Path) -> list[str]:
 
 @contextmanager
 def _downloading(model: str, way_out: str) -> Iterator[None]:
+    """Turn a failure of the hub's client into an error that names the model and `way_out`."""
     try:
         yield
     except Exception as error:

@@ -23,7 +23,7 @@ class TextEncoder(Protocol):
 
 @runtime_checkable
 class SpanEncoder(Protocol):
-    """A text encoder that also tells what it makes of one word in a text."""
+    """A text encoder that also gives the contextual vector of one word in a text."""
 
     def embed_span(self, text: str, span: tuple[int, int]) -> Floats:
         """The states of the tokens between two character offsets, then the text's own vector."""

@@ -22,7 +22,7 @@ _DEFAULTS = {
     "generator": "stabilityai/sd-turbo",
 }
 # The method by which an object of each role is known.
-_DUTIES = {
+_REQUIRED_METHODS = {
     "model": "embed_pictures",
     "text_model": "embed_texts",
     "lexicon": "senses",
@@ -65,15 +65,15 @@ class Settings:
     """The model and precision of the folder that is searched."""
 
     def __post_init__(self) -> None:
-        for role, duty in _DUTIES.items():
+        for role, required in _REQUIRED_METHODS.items():
             given = getattr(self, role)
             is_absent = given is None and role in ("classifier", "llm_model")
-            is_object = hasattr(given, duty) and not isinstance(given, type)
+            is_object = hasattr(given, required) and not isinstance(given, type)
             if isinstance(given, os.PathLike):
                 object.__setattr__(self, role, os.path.abspath(given))  # noqa: PTH100
             elif not (isinstance(given, str) or is_object or is_absent):
                 raise InputError(
-                    f"{role} is a name, a folder or an object that has {duty}(), "
+                    f"{role} is a name, a folder or an object that has {required}(), "
                     f"not a {type(given).__name__}."
                 )
         if self.llm_url and not re.fullmatch(r"https?://[^@?\s]+", self.llm_url):
@@ -86,7 +86,7 @@ class Settings:
             raise InputError("generator_steps must be at least 1.")
 
     def filled(self, choices: Mapping[str, str]) -> Self:
-        """Each role goes to the user's choice, else the method's, the index's, or our default."""
+        """A copy with each "default" replaced by the method's choice, the index's, or ours."""
         changes: dict[str, Any] = {
             role: name for role, name in choices.items() if getattr(self, role) == DEFAULT
         }
@@ -103,6 +103,7 @@ class Settings:
 
 
 def _may_be(asked: str | Encoder, indexed: str) -> bool:
+    """Whether the model that was asked for leaves room for the one that an index has."""
     if not isinstance(asked, str) or "@" in asked:
         return False
     return asked == DEFAULT or hub.plain_name(asked) == hub.plain_name(indexed)

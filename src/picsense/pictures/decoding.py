@@ -1,4 +1,4 @@
-"""The one door for pictures: a file's bytes to the upright sRGB pixels that a viewer shows."""
+"""Decodes a picture's bytes to the upright sRGB pixels that a viewer shows."""
 
 import io
 import re
@@ -15,7 +15,7 @@ from picsense.pictures import jxl, raw, svg
 from picsense.pictures.errors import TransientError
 from picsense.pictures.limits import MAX_JPEG_PIXELS, MAX_PIXELS, guarded, room_for
 from picsense.pictures.signatures import JPEG_START
-from picsense.pictures.viewing import has_dark_ground, viewed
+from picsense.pictures.viewing import needs_dark_background, viewed
 
 MAX_MISSING = 0.25  # The share of a cut-off JPEG's picture that may be absent.
 
@@ -28,13 +28,13 @@ _JPEG_SEGMENT = re.compile(rb"\xff+(.)(..)", re.DOTALL)  # Its kind and its leng
 
 
 def decode(data: bytes, size: int | None = None) -> Image.Image:
-    """The first frame. With `size`, a large picture is reduced, keeping twice that many pixels."""
+    """The first frame, in RGB. With `size`, it is reduced to no less than twice that a side."""
     with guarded(), _loaded(data, size) as image:
         return viewed(image, size)
 
 
 def as_viewed(image: Image.Image, size: int | None = None) -> Image.Image:
-    """The same for a picture that the caller has opened, which is left as it was."""
+    """As `decode`, for an open image. Returns a copy."""
     with guarded():
         return viewed(image, size)
 
@@ -48,11 +48,11 @@ def has_changed(data: bytes, size: int | None) -> bool:
             if not image.has_transparency_data:
                 return False
         with _loaded(data, size) as image:
-            return has_dark_ground(image, size)
+            return needs_dark_background(image, size)
 
 
 def is_picture(file: IO[bytes]) -> bool:
-    """Judged by the header alone, so that a film in a photo folder is not read."""
+    """Whether a file is a picture. Only its header is read, as it may be a long video."""
     try:
         with guarded():
             return bool(_other_decoder(file) or header(file))
@@ -116,7 +116,7 @@ def _match_transparent_colour(image: Image.Image) -> None:
 
 
 def _is_cut_off(jpeg: bytes) -> bool:
-    """A motion photo has a film after its end marker. A marker in the header is a thumbnail's."""
+    """Whether a JPEG lacks an end marker after its header. A motion photo's is mid-file."""
     place = len(JPEG_START)
     while (segment := _JPEG_SEGMENT.match(jpeg, place)) and segment[1] != _JPEG_PIXELS:
         place = segment.start(2) + int.from_bytes(segment[2])

@@ -1,4 +1,4 @@
-"""The ways in which a picture cannot be had, besides a plain InputError: a fault of its file."""
+"""Errors in reading a picture. A fault of the file itself is a plain InputError."""
 
 from picsense.errors import InputError, UnavailableError
 from picsense.store.files import StrPath
@@ -15,7 +15,7 @@ class TransientError(InputError):
 
 
 class FolderGoneError(UnavailableError):
-    """Not an InputError, which would skip one picture: it ends the whole job."""
+    """A folder vanished while in use. Unlike an InputError, it ends the whole job."""
 
     def __init__(self, folder: StrPath) -> None:
         super().__init__(folder)

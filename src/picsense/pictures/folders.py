@@ -1,4 +1,4 @@
-"""A folder as people have it: what in it is theirs, and whether it is still there."""
+"""Lists a folder's files, without hidden ones, recycle bins, previews and exclusions."""
 
 import fnmatch
 import os
@@ -18,7 +18,7 @@ from picsense.store.files import StrPath, identity
 Patterns = StrPath | Iterable[StrPath]
 
 # Where systems and photo programs keep deleted, earlier or reduced copies, besides hidden folders.
-_STORES = {
+_SYSTEM_FOLDERS = {
     "Synology": "#recycle, #snapshot, @eaDir, @sharesnap, @tmp",
     "QNAP": "@Recycle, @Recently-Snapshot, @__thumb, @Transcode",
     "other servers": "~snapshot, @GMT-*, trashbox, Network Trash Folder, lost+found",
@@ -31,15 +31,20 @@ _STORES = {
     "iPhoto and Aperture": "*.photolibrary/Thumbnails, *.photolibrary/Previews, "
     "*.aplibrary/Thumbnails, *.aplibrary/Previews",
 }
-_STORE = re.compile(
-    "|".join(fnmatch.translate(name) for names in _STORES.values() for name in names.split(", "))
+_SYSTEM_FOLDER = re.compile(
+    "|".join(
+        fnmatch.translate(name) for names in _SYSTEM_FOLDERS.values() for name in names.split(", ")
+    )
 )
 # A camera's still of a film, and Windows' small copies of an album's cover.
 _THUMBNAILS = (".THM", ".thm", "AlbumArtSmall.jpg", "}_Small.jpg", "}_Large.jpg")
 
 
 class Folder:
-    """`exclude` has patterns as in .gitignore. Links that lead out are followed if `outside`."""
+    """A folder of pictures. `exclude` has patterns as in .gitignore.
+
+    Links that lead out of it are followed if `outside`.
+    """
 
     def __init__(self, path: StrPath, exclude: Patterns = (), outside: bool = True) -> None:
         if not isinstance(path, str | os.PathLike):
@@ -49,29 +54,29 @@ class Folder:
         self.path, self._outside = Path(path), outside
         self.patterns = _patterns(exclude, self.path)
         self.excludes = _matcher(self.patterns)
-        """Takes a path below the folder. A folder's ends in a separator."""
+        """Whether a relative path is excluded. A subfolder's path ends in a separator."""
         self._identity = identity(path)
-        self._has_shut_out = False
+        self._skipped_a_link = False
 
     @property
     def exclusions(self) -> list[str]:
         """The patterns, and a further entry if a walk left out a link that leads outside."""
-        return self.patterns + ["links that lead out"] * self._has_shut_out
+        return self.patterns + ["links that lead out"] * self._skipped_a_link
 
     def check(self) -> None:
-        """Raises unless it is the very folder that was opened."""
+        """Raise FolderGoneError if the folder was removed or replaced since it was opened."""
         if identity(self.path) != self._identity:
             raise FolderGoneError(self.path)
 
     def reopen(self) -> None:
-        """A drive that is mounted again will do. The empty folder that it leaves will not."""
+        """Accept a folder that was replaced or mounted again. Raises if it is now empty or gone."""
         if (now := identity(self.path)) != self._identity:
             if is_empty(self.path):
                 raise FolderGoneError(self.path)
             self._identity = now
 
     def walk(self) -> Iterator[tuple[str, os.stat_result | None]]:
-        """Each file's path below the folder, and its status; None for what cannot be looked at."""
+        """Yield each file's relative path and status. The status is None if it cannot be read."""
         real_root, seen = self.path.resolve(), set()
         folders, linked = [""], list[str]()
         # Real folders go first, so that a picture is named by its own path and not a link's.
@@ -92,12 +97,12 @@ class Folder:
             for name, is_link, status in entries:
                 path = folder + name
                 if is_link and not (self._outside or is_inside(self.path / path, real_root)):
-                    self._has_shut_out = True
+                    self._skipped_a_link = True
                 elif status is None or stat.S_ISREG(status.st_mode):
                     if not (self.patterns and self.excludes(path)):
                         yield path, status
                 elif stat.S_ISDIR(status.st_mode) and not (
-                    _is_store(Path(real, name)) or self.excludes(path + os.sep)
+                    _is_system_folder(Path(real, name)) or self.excludes(path + os.sep)
                 ):
                     (linked if is_link else folders).append(path + os.sep)
         self.check()
@@ -125,7 +130,7 @@ def is_inside(path: StrPath, real_folder: Path) -> bool:
 
 
 def is_empty(folder: StrPath) -> bool:
-    """Or absent: an unmounted drive leaves the one or the other."""
+    """Whether a folder is empty or missing, as the mount point of an unmounted drive is."""
     try:
         with os.scandir(folder) as listing:
             return not any(listing)
@@ -133,11 +138,15 @@ def is_empty(folder: StrPath) -> bool:
         return True
 
 
-def _is_store(folder: Path) -> bool:
-    return bool(_STORE.match(folder.name) or _STORE.match(f"{folder.parent.name}/{folder.name}"))
+def _is_system_folder(folder: Path) -> bool:
+    return bool(
+        _SYSTEM_FOLDER.match(folder.name)
+        or _SYSTEM_FOLDER.match(f"{folder.parent.name}/{folder.name}")
+    )
 
 
 def _patterns(exclude: Patterns, root: Path) -> list[str]:
+    """The .gitignore lines for `exclude`, whose items are patterns or paths."""
     single = isinstance(exclude, str | os.PathLike) or not isinstance(exclude, Iterable)
     lines = []
     for given in [exclude] if single else exclude:  # type: ignore[union-attr]
@@ -168,5 +177,5 @@ def _matcher(lines: list[str]) -> Callable[[str], bool]:
 
 
 def _folded(name: str) -> str:
-    """A Mac stores é as two characters, and a keyboard types it as one."""
+    """A name in lower case and NFC: a Mac stores é as two characters."""
     return unicodedata.normalize("NFC", name).lower()

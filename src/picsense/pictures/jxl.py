@@ -14,7 +14,7 @@ def is_jxl(file: IO[bytes]) -> bool:
 
 
 def decode(data: bytes, size: int | None) -> Image.Image:
-    """Upright already: the format has its own orientation, and says to ignore that of EXIF."""
+    """A JPEG XL file as an image. libjxl turns it upright, and EXIF's orientation is ignored."""
     import pylibjxl
 
     stated = pylibjxl.probe(data)

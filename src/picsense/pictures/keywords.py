@@ -1,4 +1,4 @@
-"""What a file itself says that it shows: its title and keywords, in XMP, IPTC or SVG."""
+"""Reads a picture's title and keywords from its XMP, IPTC or SVG metadata."""
 
 import io
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _IPTC_TITLE, _IPTC_KEYWORDS = (2, 5), (2, 25)
 
 
 def keywords(file: IO[bytes]) -> list[str]:
-    """Each once, on one line. No pixel is decoded, and damaged metadata gives what it can."""
+    """The distinct titles and keywords. No pixel is decoded, and damaged metadata is skipped."""
     found: list[str] = []
     file.seek(0)
     for source in (_from_svg,) if svg.is_svg(file) else (_from_header, _from_packet):
@@ -53,7 +53,7 @@ def _from_header(file: IO[bytes]) -> Iterator[str]:
 
 
 def _from_packet(file: IO[bytes]) -> Iterator[str]:
-    """XMP is made to be found by scanning, as in a RAW file or after a PNG's pixels."""
+    """The keywords of an XMP packet found by scanning, as in a RAW file or a PNG's tail."""
     if file.read(2) != JPEG_START:
         file.seek(0)
         data = file.read()

@@ -1,4 +1,4 @@
-"""What every decoder works within: limits of size, and a reason for each failure."""
+"""Limits on a picture's size, and the errors that a decoder's failures become."""
 
 import threading
 import warnings
@@ -25,7 +25,7 @@ _OURS = {
 
 
 def room_for(pixels: int, limit: int = MAX_PIXELS) -> AbstractContextManager[object]:
-    """Large pictures are decoded one at a time."""
+    """A context to decode in: large pictures go one at a time. Raises past `limit` pixels."""
     if pixels > limit:
         raise Image.DecompressionBombError
     return _one_large_picture if pixels > _LARGE else nullcontext()
@@ -33,7 +33,7 @@ def room_for(pixels: int, limit: int = MAX_PIXELS) -> AbstractContextManager[obj
 
 @contextmanager
 def guarded() -> Iterator[None]:
-    """Whatever a decoder makes of a bad file becomes an InputError with the reason."""
+    """Apply our limits to Pillow, and turn a decoder's failure into an InputError."""
     try:
         with _pillow_limits:
             yield
@@ -61,7 +61,7 @@ def guarded() -> Iterator[None]:
 
 
 class _PillowLimits:
-    """Ours while any thread decodes; the host program's again when the last one is done."""
+    """Sets Pillow's global limits while any thread decodes, and restores them afterwards."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

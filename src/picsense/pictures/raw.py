@@ -45,7 +45,7 @@ def _first_directory(file: IO[bytes], start: bytes) -> ImageFileDirectory_v2:
 
 
 def develop(data: bytes, size: int | None) -> Image.Image:
-    """Upright, with the camera's white balance."""
+    """A RAW file as an upright image, with the camera's white balance."""
     import rawpy
 
     try:

@@ -1,4 +1,4 @@
-"""Reads a picture: its bytes, their hash, and the way to its pixels."""
+"""Reads a picture's bytes and their hash. Its pixels are decoded on demand."""
 
 import os
 import stat
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_BYTES = 500 * 2**20
-# Raising this embeds every picture again. For a change that touches few, see `Content.former`.
+# Raising this embeds every picture again. For a change that touches few, see `Content.old_digest`.
 DECODING_VERSION = 1
 
 # A file so named claims to be a picture, and is reported if it is not one.
@@ -39,7 +39,7 @@ class Content:
     digest: bytes
     pixels: Callable[[int | None], "Image"]
     keywords: Callable[[], list[str]] = list
-    former: bytes | None = None
+    old_digest: bytes | None = None
     """The digest under which 0.1.0 kept its vector, if that is another."""
     has_changed: Callable[[int | None], bool] = lambda size: True
     """Whether it now decodes to other pixels than that vector was made from."""
@@ -53,21 +53,22 @@ class Picture:
     source: "Path | bytes | Image"
     in_folder: bool = False
     """It was found in a folder and not named, so it may well be no picture."""
-    home: Folder | None = field(default=None, compare=False)
-    """If this is gone when the file is wanted, it is an error. By default, the file's folder."""
+    folder: Folder | None = field(default=None, compare=False)
+    """Reading raises FolderGoneError if this has vanished. By default, the file's own folder."""
 
     def __post_init__(self) -> None:
-        if self.home is None and isinstance(self.source, Path):
+        if self.folder is None and isinstance(self.source, Path):
             parent = self.source.parent
-            object.__setattr__(self, "home", Folder(parent) if os.path.isdir(parent) else None)  # noqa: PTH112
+            object.__setattr__(self, "folder", Folder(parent) if os.path.isdir(parent) else None)  # noqa: PTH112
 
     @classmethod
     def found(cls, folder: Folder, relative: str) -> "Picture":
+        """The picture at a relative path that `folder.walk` gave."""
         path = folder.path / relative
-        return cls(str(path), path, in_folder=True, home=folder)
+        return cls(str(path), path, in_folder=True, folder=folder)
 
     def read(self) -> Content:
-        """Raises InputError with the reason if the picture cannot be read."""
+        """Its content. Raises InputError with the reason if it cannot be read."""
         if not isinstance(self.source, Path | bytes):
             from picsense.pictures.decoding import as_viewed
 
@@ -103,8 +104,8 @@ class Picture:
                 _check_size(status.st_size)
                 return file.read()
         except OSError as error:
-            if self.home:
-                self.home.check()
+            if self.folder:
+                self.folder.check()
                 if not os.path.isdir(path.parent) and isinstance(error, FileNotFoundError):  # noqa: PTH112
                     raise FolderGoneError(path.parent) from error
             kind = OtherFileError if incidental else TransientError
@@ -134,6 +135,8 @@ def _content(data: bytes) -> Content:
         return has_changed(data, size)
 
     key = digest(data)
-    if data.startswith(JPEG_START):  # It is never clear or RAW, so it decodes as it always has.
+    if data.startswith(
+        JPEG_START
+    ):  # It is never transparent or RAW, so it decodes as it always has.
         return Content(key, pixels, keywords)
     return Content(digest(b"2:" + key), pixels, keywords, key, has_changed)

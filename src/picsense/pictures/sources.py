@@ -79,7 +79,7 @@ def _source(item: Any) -> "Path | bytes | Image":
 
 
 def _from_file(file: IO[bytes]) -> bytes:
-    """All of it, wherever it stands, as after an image was saved into it. It is left as it was."""
+    """An open file's whole content, whatever its position. The position is restored."""
     try:
         if not isinstance(file.read(0), bytes):
             raise InputError('A picture\'s file must be opened in binary mode: open(path, "rb").')

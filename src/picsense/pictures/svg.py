@@ -55,7 +55,7 @@ def is_svg(file: IO[bytes]) -> bool:
 
 
 def render(data: bytes, size: int | None) -> Image.Image:
-    """The longer side is as `size` asks, whatever the drawing declares."""
+    """Draw an SVG. Its longer side is `size` pixels but at least 512, or 1,024 for None."""
     text = markup(data, MAX_BYTES + 2**10)
     if len(text) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES >> 20} MB for an SVG")
@@ -70,6 +70,7 @@ def render(data: bytes, size: int | None) -> Image.Image:
 
 
 def _ask(request: bytes) -> bytes:
+    """Send a request to an idle renderer, or to a new one, and return its answer."""
     try:
         renderer = _idle.pop()
     except IndexError:
@@ -113,7 +114,7 @@ def _start() -> "subprocess.Popen[bytes]":
 
 
 def _stop(renderer: "subprocess.Popen[bytes]") -> None:
-    """It ends when its input does."""
+    """Close a renderer's pipes, which ends it, and wait for it."""
     with suppress(OSError), renderer:
         pass
 

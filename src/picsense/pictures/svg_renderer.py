@@ -29,7 +29,7 @@ def send(pipe: IO[bytes], message: bytes) -> None:
 
 
 def receive(pipe: IO[bytes]) -> bytes | None:
-    """None if the other process has ended."""
+    """Read one message. None if the other process has ended."""
     if len(header := pipe.read(4)) < 4:
         return None
     [length] = struct.unpack("I", header)
@@ -37,7 +37,7 @@ def receive(pipe: IO[bytes]) -> bytes | None:
 
 
 def self_contained(markup: bytes) -> ElementTree.Element:
-    """resvg opens whatever an <image> or <feImage> names as a file, and has no switch for that."""
+    """Parse an SVG, and remove its images' links to files, which resvg would open."""
     root = ElementTree.fromstring(markup)
     own = {
         f"#{each.get('id')}" for each in root.iter() if re.fullmatch(r"[\w.-]+", each.get("id", ""))
@@ -75,7 +75,7 @@ def draw(markup: bytes, side: int) -> bytes:
 
 
 def _end_after(seconds: int) -> None:
-    """Neither way needs the interpreter, which resvg holds. Zero calls it off."""
+    """End this process after `seconds`, even while resvg holds the GIL. Zero cancels that."""
     if sys.platform != "win32":  # The processor's time, so that a busy machine loses no picture.
         signal.setitimer(signal.ITIMER_PROF, seconds)
     elif seconds:

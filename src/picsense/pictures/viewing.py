@@ -1,4 +1,4 @@
-"""Stored pixels to what a viewer shows: 8 bits, sRGB, on a ground, and upright."""
+"""Converts stored pixels to what a viewer shows: 8 bits, sRGB, opaque and upright."""
 
 import io
 from contextlib import suppress
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, ImageOps
 
-_DARK_GROUND = (48, 48, 48)
+_DARK_BACKGROUND = (48, 48, 48)
 _LIGHT = 208  # With every channel above this, a colour is lost on white.
 _MOSTLY = 0.8
 _SAMPLE_SIDE = 512
@@ -19,8 +19,8 @@ def viewed(image: Image.Image, size: int | None) -> Image.Image:
     """A new RGB image with no metadata. With `size`, it is reduced to at least twice that."""
     pixels, alpha = _layers(image, size)
     if alpha:
-        ground = _DARK_GROUND if _is_lost_on_white(pixels, alpha) else "white"
-        pixels = Image.composite(pixels, Image.new("RGB", pixels.size, ground), alpha)
+        background = _DARK_BACKGROUND if _is_lost_on_white(pixels, alpha) else "white"
+        pixels = Image.composite(pixels, Image.new("RGB", pixels.size, background), alpha)
     pixels.info.clear()
     with suppress(Exception):  # A corrupt EXIF block fails in many ways; viewers ignore it.
         orientation = int(image.getexif()[ExifTags.Base.Orientation])
@@ -29,7 +29,8 @@ def viewed(image: Image.Image, size: int | None) -> Image.Image:
     return pixels
 
 
-def has_dark_ground(image: Image.Image, size: int | None) -> bool:
+def needs_dark_background(image: Image.Image, size: int | None) -> bool:
+    """Whether a transparent picture would be invisible on white."""
     pixels, alpha = _layers(image, size)
     return alpha is not None and _is_lost_on_white(pixels, alpha)
 
@@ -43,7 +44,7 @@ def _layers(image: Image.Image, size: int | None) -> tuple[Image.Image, Image.Im
 
 
 def _is_lost_on_white(pixels: Image.Image, alpha: Image.Image) -> bool:
-    """A light figure with a light edge. One with an outline, as most symbols have, shows well."""
+    """Whether the opaque part and its edge are mostly light. An outline makes it visible."""
     sample = min(pixels.width, _SAMPLE_SIDE), min(pixels.height, _SAMPLE_SIDE)
     cover = np.asarray(alpha.resize(sample, Image.Resampling.NEAREST))
     figure = cover > cover.max() // 2
@@ -68,7 +69,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
 
 
 def _from_deep_grey(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips at 255, which turns nearly every tone white."""
+    """Scale 16-bit, 32-bit or float grey to 8 bits. Pillow's own conversion would clip it."""
     rows = max(1, _STRIP_PIXELS // image.width)
     tops = range(0, image.height, rows)
 

@@ -42,13 +42,13 @@ def compare(
     sets = question_sets(data, gold, lang, base.lang)
     systems = dict(_with_papers_baselines(_systems(methods, base, [each.lang for each in sets])))
     # What cannot run, in any language, shows before the long work.
-    contests = {each.lang: _Contest(each, images, systems) for each in sets}
-    parts = {lang: contest.run() for lang, contest in contests.items()}
+    evaluations = {each.lang: _Evaluation(each, images, systems) for each in sets}
+    parts = {lang: evaluation.run() for lang, evaluation in evaluations.items()}
     return Comparison.across(parts) if len(parts) > 1 else parts[sets[0].lang]
 
 
-class _Contest:
-    """The systems on one language's questions."""
+class _Evaluation:
+    """Runs the systems on one language's questions. Creating it checks that each can run."""
 
     def __init__(
         self, files: QuestionSet, images: StrPath | None, systems: dict[str, _Resolved]
@@ -136,7 +136,7 @@ def _resolve(system: System, base: Ranker, langs: Sequence[str]) -> tuple[str, _
 
 
 def _with_papers_baselines(systems: dict[str, _Resolved]) -> Iterator[tuple[str, _Resolved]]:
-    """`phrase` is each paper's baseline, so it takes the encoder of each paper beside it."""
+    """Yield the systems, with `phrase:paper` once for each encoder of the other papers."""
     papers = {n: s for n, s in systems.items() if isinstance(s, Ranker) and s.settings.paper}
     # In English, as lang-spec's baseline is the English CLIP in every language.
     models = [s.tools("en").settings.model for s in papers.values() if s.method.name != "phrase"]
@@ -169,6 +169,7 @@ def _encoders_differ(results: Sequence[Result]) -> str | None:
 
 
 def _fitted_on(result: Result, items: Sequence[Item]) -> str | None:
+    """A note on the data that a system's weights were fitted on, if it has weights."""
     origin = result.settings.get("weights")
     if not origin:
         return None

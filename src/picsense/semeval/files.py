@@ -70,6 +70,7 @@ def read_predictions(path: StrPath, lang: str = "en") -> list[Row]:
 
 
 def read_labelled(data: StrPath, gold: StrPath, lang: str) -> tuple[list[Item], list[Row]]:
+    """Read a question file and its gold file, and check that they belong together."""
     items, answers = read_questions(data, lang), read_gold(gold, lang)
     gold_ranks([Row(item.row.place, item.candidates) for item in items], answers)
     return items, answers
@@ -116,6 +117,6 @@ def _rows(path: StrPath, lang: str) -> list[Row]:
 
 
 def _unquoted(cell: str) -> str:
-    """A spreadsheet quotes some cells; the official files don't, and a lone quote is just text."""
+    """A cell without the quotes that a spreadsheet adds. A lone quote is text."""
     is_quoted = re.fullmatch(r'"([^"]|"")*"', cell)
     return cell[1:-1].replace('""', '"') if is_quoted else cell

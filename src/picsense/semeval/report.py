@@ -18,11 +18,13 @@ _ERRORS_SHOWN = 300
 
 @dataclass(frozen=True)
 class Answer:
+    """One system's first pick for one question."""
+
     question: Item
     gold: str
     pick: str
     rank: int
-    """The gold picture's."""
+    """The gold picture's place in the ranking, from 1."""
     text: str
     """What the method looked for."""
     route: str | None
@@ -30,6 +32,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Result(Record):
+    """One system's scores, in percent, with their 95% intervals."""
+
     method: str
     hit_at_1: float
     mrr: float
@@ -49,7 +53,7 @@ class Result(Record):
         seconds: float | None,
         settings: dict[str, Any],
     ) -> "Result":
-        """As on the task's leaderboard, each language counts the same, whatever its size."""
+        """Score a system's answers. As on the task's leaderboard, each language counts the same."""
         ranks = [[answer.rank for answer in answers] for answers in by_language]
         scores, answers = list(map(Score.of, ranks)), list(chain(*by_language))
         by_route = defaultdict(list)
@@ -70,7 +74,7 @@ class Result(Record):
 
     @classmethod
     def mean(cls, by_language: Sequence["Result"]) -> "Result":
-        """Its settings are those that all the languages share."""
+        """One system's mean over languages, with the settings that they all share."""
         first, *others = by_language
         seconds = [each.seconds for each in by_language if each.seconds is not None]
         shared = {
@@ -84,6 +88,8 @@ class Result(Record):
 
 @dataclass(frozen=True)
 class Pair(Record):
+    """McNemar's test of two systems on the same questions."""
+
     a: str
     b: str
     only_a: int
@@ -100,7 +106,7 @@ class Pair(Record):
 
 @dataclass(frozen=True)
 class Comparison(Record):
-    """Of one language, or of several: then `methods` has the means, and `languages` the parts."""
+    """Systems' results. For several languages, `methods` has the means and `languages` each."""
 
     lang: str | None
     methods: list[Result]

@@ -73,6 +73,7 @@ class PictureFolder:
 def run(
     ranker: Ranker, items: Sequence[Item], folder: PictureFolder, lang: str
 ) -> Iterator[Prediction]:
+    """Yield the ranker's prediction for each question, in order."""
     tools = ranker.tools(lang)
     questions = [ranker.question(item.word, item.phrase, lang) for item in items]
     # A model or service that is missing shows before the long work.

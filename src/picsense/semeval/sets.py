@@ -25,7 +25,10 @@ class QuestionSet:
 def question_sets(
     data: Paths, gold: Paths | None, lang: str | Sequence[str] | None, default: str
 ) -> list[QuestionSet]:
-    """From a folder of files such as it.test.data.txt and it.test.gold.txt, or from the files."""
+    """Each language's question and gold file, from the files or from their folder.
+
+    In a folder they are named like it.test.data.txt and it.test.gold.txt.
+    """
     codes = [lang] if isinstance(lang, str) else lang or []
     langs = [text.language(code) for some in codes for code in some.split(",")]
     questions, answers = _listed(data), _listed(gold or [])

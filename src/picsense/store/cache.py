@@ -29,33 +29,34 @@ PARTS = {
 }
 _MANIFEST = "manifest.json"
 _OURS = ".picsense"  # An empty file of this suffix stands beside each thing that we make.
-_left_alone = ContextVar("left_alone", default=False)
+_read_only = ContextVar("read_only", default=False)
 
 
 def cache_dir() -> Path:
+    """The folder that PICSENSE_CACHE names, or else the platform's."""
     named = os.environ.get("PICSENSE_CACHE")
     return Path(named).expanduser().absolute() if named else user_cache_path("picsense", False)
 
 
 @contextmanager
-def left_alone() -> Iterator[None]:
-    """What is opened meanwhile only reads the built files, and keeps its databases in memory.
+def read_only() -> Iterator[None]:
+    """Databases opened in this context stay in memory, and built files are only read.
 
     It is for a machine that shares the cache with others: SQLite's log works within one machine.
     """
-    token = _left_alone.set(True)
+    token = _read_only.set(True)
     try:
         yield
     finally:
-        _left_alone.reset(token)
+        _read_only.reset(token)
 
 
-def is_left_alone() -> bool:
-    return _left_alone.get()
+def is_read_only() -> bool:
+    return _read_only.get()
 
 
 def sizes() -> dict[str, int]:
-    """In bytes, by part."""
+    """The size of each part of the cache, in bytes."""
     return {part: sum(map(_size, (cache_dir() / part).rglob("*"))) for part in PARTS}
 
 
@@ -66,7 +67,7 @@ def _size(path: Path) -> int:
 
 
 def clear(parts: list[str]) -> None:
-    """Only what picsense made: PICSENSE_CACHE may name a folder that holds other things too."""
+    """Delete these parts. Files that picsense did not make stay: the folder may be shared."""
     for part in parts:
         if part not in PARTS:
             raise unknown("part of the cache", part, [*PARTS, "all"])
@@ -88,7 +89,7 @@ def cache_error(cause: object) -> StorageError:
 
 @contextmanager
 def locked(path: Path, private: bool = False) -> Iterator[None]:
-    """Keep other threads and processes from making the same thing in the cache at once."""
+    """Hold a lock on a path in the cache, across threads and processes, while making it."""
     from filelock import FileLock
 
     try:
@@ -101,7 +102,7 @@ def locked(path: Path, private: bool = False) -> Iterator[None]:
 
 
 def built(name: str, build: Callable[[Path], None]) -> Path:
-    """A folder in the cache that `build` fills once, and again if it is found damaged."""
+    """The folder `name` in the cache. `build` fills it the first time, and if it is damaged."""
     folder = cache_dir() / name
     if _is_intact(folder):
         return folder
@@ -124,7 +125,7 @@ def built(name: str, build: Callable[[Path], None]) -> Path:
 
 
 def _is_intact(folder: Path) -> bool:
-    """Files are read only if their size or time has changed, as after a copy or damage."""
+    """Whether a folder matches its manifest. Only files with a new size or time are read."""
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
         checksums = manifest["checksums"]
@@ -135,7 +136,7 @@ def _is_intact(folder: Path) -> bool:
             return False
     except (OSError, ValueError, KeyError, TypeError):
         return False
-    if changed and not is_left_alone():
+    if changed and not is_read_only():
         with suppress(StorageError):  # A read-only copy is checked at each start.
             _write_manifest(folder, checksums)
     return True
@@ -147,6 +148,7 @@ def _write_manifest(folder: Path, checksums: dict[str, int]) -> None:
 
 
 def file_stamp(path: Path) -> list[int]:
+    """A file's size and modification time."""
     status = path.stat()
     return [status.st_size, status.st_mtime_ns]
 

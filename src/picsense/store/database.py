@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote
 
 from picsense.errors import StorageError
-from picsense.store.cache import cache_error, is_left_alone, locked
+from picsense.store.cache import cache_error, is_read_only, locked
 from picsense.store.files import identity
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ Rows = list[tuple[Any, ...]]
 
 @contextmanager
 def building(path: Path, schema: str) -> Iterator[sqlite3.Connection]:
-    """A new file that nobody else sees yet, and so needs no journal."""
+    """A connection to a new database with this schema. It has no journal: nobody reads it yet."""
     try:
         with closing(sqlite3.connect(path)) as db, db:
             db.executescript(f"PRAGMA journal_mode = OFF; {schema}")
@@ -31,13 +31,13 @@ def building(path: Path, schema: str) -> Iterator[sqlite3.Connection]:
 
 
 def uri(path: PurePath) -> str:
-    """`as_uri` would make a UNC path's server the authority, and SQLite allows none."""
+    """A path as an SQLite URI. `as_uri` would give a UNC path an authority, which SQLite bars."""
     name = quote(os.fsencode(path.as_posix()), safe="/:")
     return f"file://{name}" if name.startswith("/") else f"file:///{name}"
 
 
 class ReadOnly:
-    """A file that was built once and never changes."""
+    """An SQLite file that was built once and never changes. Threads may share it."""
 
     def __init__(self, path: Path) -> None:
         address = f"{uri(path.absolute())}?immutable=1"
@@ -50,14 +50,14 @@ class ReadOnly:
 
 
 class Database:
-    """A file that grows. It is begun afresh if it is corrupt or removed, and for no other reason.
+    """An SQLite file that is written to. It starts empty again only if corrupt or removed.
 
     `migrations` are SQL scripts: the first makes the tables, and each later one takes a file to the
     next `user_version`. Add to them; never change one. With no path, the database is in memory.
     """
 
     def __init__(self, path: Path | None, *migrations: str) -> None:
-        self._path = None if is_left_alone() else path
+        self._path = None if is_read_only() else path
         self._migrations = migrations
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
@@ -93,7 +93,7 @@ class Database:
                 ) from error
 
     def _was_removed(self) -> bool:
-        """As by `picsense cache --clear` in another process."""
+        """Whether the open file was deleted or replaced, as by `picsense cache --clear`."""
         return self._path is not None and identity(self._path) != self._opened
 
     def _connect(self) -> sqlite3.Connection:
@@ -118,7 +118,7 @@ class Database:
         return self._connection
 
     def _migrate(self, db: sqlite3.Connection) -> None:
-        """Each step is one transaction, so a kill leaves a whole file of some version."""
+        """Run the migrations that the file lacks, each in one transaction."""
         while _version(db) < len(self._migrations):
             with db:
                 db.execute("BEGIN IMMEDIATE")
@@ -157,7 +157,7 @@ class Database:
 
 
 class _EmptiedError(sqlite3.DatabaseError):
-    """Our files appear whole and with a version. SQLite takes one cut to nothing for a new one."""
+    """A file was truncated to nothing, which SQLite would take for a new database."""
 
     sqlite_errorcode = sqlite3.SQLITE_CORRUPT
 

@@ -15,17 +15,19 @@ DIGEST_BYTES = 16
 
 
 def digest(data: bytes) -> bytes:
+    """The hash that identifies content throughout the cache."""
     return hashlib.sha256(data).digest()[:DIGEST_BYTES]
 
 
 class Store:
-    """Bytes by key. An entry that fails its checksum counts as absent, and so is made again."""
+    """Bytes by key, in a file or, with no path, in memory. With `limit`, only the newest stay."""
 
     def __init__(self, path: Path | None, limit: int | None = None) -> None:
         self._database = Database(path, _SCHEMA)
         self._limit = limit
 
     def get(self, keys: Iterable[bytes]) -> Iterator[tuple[bytes, bytes]]:
+        """Yield the key and value of those that are present. A damaged entry is deleted."""
         for some in chunked(keys, _KEYS_A_QUERY):
             for key, checksum, value in self._select("key, checksum, value", some):
                 if isinstance(value, bytes) and zlib.crc32(value) == checksum:
@@ -34,6 +36,7 @@ class Store:
                     self._database.write("DELETE FROM entries WHERE key = ?", [(key,)])
 
     def missing(self, keys: Iterable[bytes]) -> set[bytes]:
+        """Those of the keys that have no entry. Checksums are not verified."""
         absent = set()
         for some in chunked(keys, _KEYS_A_QUERY):
             absent |= set(some) - {key for (key,) in self._select("key", some)}

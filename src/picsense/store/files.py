@@ -1,4 +1,4 @@
-"""Writes a file so that a kill leaves nothing half done, and tells when one is replaced."""
+"""Atomic writes, and ways to tell that a file has changed."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ StrPath = str | os.PathLike[str]
 
 
 def identity(path: StrPath) -> tuple[int, int] | None:
-    """Changes when another file, folder or drive takes the path. None if nothing is there."""
+    """The device and inode at a path, or None if nothing is there."""
     try:
         status = Path(path).stat()
     except (OSError, ValueError):

@@ -17,10 +17,12 @@ def _label(model: str) -> str:
 
 
 def has_vectors_of(model: str) -> bool:
+    """Whether the cache has a file of this model's vectors, in any revision or precision."""
     return any((cache_dir() / "vectors").glob(f"{_label(model)}-{'?' * 16}.sqlite"))
 
 
 def file_stem(fingerprint: str) -> str:
+    """The name of the file, less its suffix, for the vectors of an encoder's fingerprint."""
     return f"{_label(fingerprint)}-{digest(ascii(fingerprint).encode()).hex()[:16]}"
 
 
@@ -40,6 +42,7 @@ class VectorCache:
         self._shipped = shipped.of(stem)
 
     def get(self, keys: Iterable[bytes]) -> Iterator[tuple[bytes, Packed]]:
+        """Yield the key and vector of those that are present, in no set order."""
         rows = self._shipped.rows
         others, held = map(list, partition(rows.__contains__, keys))
         if held:

@@ -15,7 +15,7 @@ THREADS = "OPENBLAS_NUM_THREADS"
 
 @contextmanager
 def on_one_thread() -> Iterator[None]:
-    """Only from the main thread: the setting is the process's, and must be put back as it was."""
+    """Limit BLAS to one thread. The limit is global, so other threads than main leave it."""
     is_ours_to_set = threading.current_thread() is threading.main_thread()
     is_needed = is_ours_to_set and os.environ.get(THREADS) != "1"
     with _libraries().limit(limits=1) if is_needed else nullcontext():

@@ -14,7 +14,7 @@ Bytes = NDArray[np.uint8]
 
 
 class Texts(Sequence[str]):
-    """Strings in UTF-8, each ended by a zero."""
+    """A list of strings, as one array of zero-terminated UTF-8 and the offsets of the zeros."""
 
     def __init__(self, data: Bytes, ends: NDArray[np.integer] | None = None) -> None:
         self.data, self.ends = data, np.flatnonzero(data == 0) if ends is None else ends
@@ -36,7 +36,7 @@ class Texts(Sequence[str]):
 
 
 class Keys(Sequence[bytes]):
-    """Hashes, a row each."""
+    """A list of hashes, kept as the rows of one array."""
 
     def __init__(self, rows: Bytes) -> None:
         self.rows = rows

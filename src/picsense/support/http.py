@@ -22,7 +22,7 @@ from picsense.support.parallel import Lazy
 ATTEMPTS, AT_ONCE, TIMEOUT_SECONDS, LONGEST_WAIT_SECONDS = 4, 4, 120, 120
 # Rate limits are counted by the minute, and the waits between these attempts come to two.
 RATE_LIMITED_ATTEMPTS = 9
-_PASSING = (408, 429, 500, 502, 503, 504)
+_TRANSIENT = (408, 429, 500, 502, 503, 504)
 # Local servers take any key, and people give them a word: x, EMPTY, ollama, not-needed.
 _SHORTEST_SECRET = 12
 # A proxy or an address that cannot be parsed gives a ValueError.
@@ -65,10 +65,10 @@ class Service:
         )
 
     def request(self, method: str, url: str, **options: Any) -> httpx.Response:
-        """Send a request, again after a passing fault. Returns the last response of any status."""
+        """Send a request, again after a transient fault. Returns the last response."""
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(httpx.TransportError)
-            | tenacity.retry_if_result(_may_pass),
+            | tenacity.retry_if_result(_is_transient),
             wait=_wait,
             stop=_is_last,
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),
@@ -105,9 +105,9 @@ def _client() -> httpx.Client:
         raise UnavailableError(f"The proxy's address cannot be used.{proxy_advice()}") from None
 
 
-def _may_pass(response: httpx.Response) -> bool:
+def _is_transient(response: httpx.Response) -> bool:
     return (
-        response.status_code in _PASSING
+        response.status_code in _TRANSIENT
         and _retry_after(response) <= LONGEST_WAIT_SECONDS
         and "insufficient_quota" not in response.text  # OpenAI's 429 for an empty account.
     )

@@ -7,7 +7,10 @@ _HEADROOM = 2**30  # As much as one picture or model asks for at once.
 
 
 def is_shortage(error: BaseException) -> bool:
-    """Native libraries report a failed allocation as almost anything, so the system is asked."""
+    """Whether an error may be due to a lack of memory.
+
+    Native libraries report a failed allocation as almost anything, so a trial allocation is made.
+    """
     if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
         return True
     try:

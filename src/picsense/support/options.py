@@ -1,4 +1,4 @@
-"""An option is one field of a dataclass. Python, `name:option=…` and `--help` all read that."""
+"""Options, each declared once as a dataclass field for Python, `name:option=…` and `--help`."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import Field, field, fields

@@ -33,7 +33,7 @@ def cores() -> int:
 
 
 def thread_map(work: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
-    """Results in order. The first tasks start now, so the caller can do other work meanwhile."""
+    """`map` on threads, in order. The first tasks start at once, before any result is asked for."""
     pool = ThreadPoolExecutor(workers)
     rest = iter(items)
     pending = deque(pool.submit(work, item) for item in islice(rest, workers * _AHEAD))
@@ -50,7 +50,7 @@ def thread_map(work: Callable[[T], R], items: Iterable[T], workers: int) -> Iter
 
 
 def in_background(work: Callable[[], R]) -> Callable[[], R]:
-    """Starts the work, and returns what waits for its result. The process does not wait for it."""
+    """Start `work` on a daemon thread. Returns a function that waits for its result."""
     future = Future[R]()
 
     def run() -> None:

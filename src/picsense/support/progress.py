@@ -30,7 +30,7 @@ def _display() -> "Progress":
 
 @contextmanager
 def bar(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes how much is done so far."""
+    """Show a progress bar. Yields a function that takes how much is done so far."""
     if not on_terminal() or (total is not None and total < _WORTH_A_BAR):
         yield lambda done: None
         return
@@ -48,6 +48,7 @@ def bar(description: str, total: float | None = None) -> Iterator[Callable[[floa
 
 
 def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+    """Yield the items, with a progress bar."""
     with bar(description, total) as reach:
         for done, item in enumerate(items, 1):
             yield item

@@ -1,4 +1,4 @@
-"""A result's shape is its dataclass. Its JSON, and the API's schema, are read off that."""
+"""Results are dataclasses, from which their JSON and the API's schema are derived."""
 
 import os
 from collections.abc import Mapping

@@ -22,12 +22,14 @@ _BLOCK = 1024  # Rows widened at once: they stay in the processor's cache.
 
 
 def unit(vectors: ArrayLike) -> Floats:
+    """The vectors scaled to length 1, in float32."""
     array = np.asarray(vectors, dtype=np.float32)
     result: Floats = array / np.maximum(np.linalg.norm(array, axis=-1, keepdims=True), 1e-12)
     return result
 
 
 def pack(vectors: ArrayLike) -> Packed:
+    """The vectors scaled to length 1, in int16."""
     return np.rint(unit(vectors) * _SCALE).astype(np.int16)
 
 
@@ -36,7 +38,7 @@ def unpack(packed: Packed) -> Floats:
 
 
 def cosines(packed: Rows, queries: Floats) -> Floats:
-    """One row for each query, one column for each packed vector."""
+    """The cosine of each unit query (a row) with each packed vector (a column)."""
     parts = packed.parts if isinstance(packed, Stacked) else [packed]
     result = np.empty((len(queries), len(packed)), np.float32)
     scaled = (queries / _SCALE).astype(np.float32).T

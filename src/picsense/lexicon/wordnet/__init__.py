@@ -81,7 +81,7 @@ class Wordnet(Lexicon):
         return [sense for (sense_id,) in spaced if (sense := self.sense(sense_id))]
 
     def _look_up(self, word: str, lang: str) -> list[_Entry]:
-        """For the word as written, then for what it may be a form of."""
+        """The entries of a word as it is written, and then of its possible base forms."""
         if lang not in self.languages:
             return []
         key = lemma_key(word, lang)
@@ -128,7 +128,7 @@ class Wordnet(Lexicon):
         return [_Entry(*row) for row in rows]
 
     def _marked(self, loose: str, lang: str) -> list[str]:
-        """The keys that differ from it by accents, or by spaces, as Persian compounds do."""
+        """The keys that differ from `loose` only by accents or spaces. None in English."""
         sql, loose = "SELECT key FROM spellings WHERE loose = ?", loose.replace(" ", "")
         return [] if lang == "en" else [k for (k,) in self._other(self.name, lang)(sql, [loose])]
 
@@ -152,6 +152,7 @@ class Wordnet(Lexicon):
         return None
 
     def _local(self, sense_id: str, lang: str) -> tuple[tuple[str, ...], str]:
+        """A sense's lemmas and gloss in `lang`. Both are empty for English."""
         if lang != "en" and lang in self.languages:
             read = self._other(sense_id.partition(":")[0], lang)
             for lemmas, gloss in read("SELECT lemmas, gloss FROM synsets WHERE id = ?", [sense_id]):
@@ -159,6 +160,7 @@ class Wordnet(Lexicon):
         return (), ""
 
     def _other(self, name: str, lang: str) -> Callable[..., Rows]:
+        """The function that queries one language's database, which is built on first use."""
         with self._lock:
             if (name, lang) not in self._others:
                 self._others[name, lang] = ReadOnly(files.language(name, lang))

@@ -57,7 +57,7 @@ def _nltk_folders() -> list[str]:
 
 
 def _from_folder(names: Sequence[str], folder: Path) -> dict[str, str]:
-    """NLTK keeps a corpus as a folder or as a zip file."""
+    """Read the files from an NLTK data folder, where a corpus is a folder or a zip file."""
     corpora = folder / "corpora" if (folder / "corpora").is_dir() else folder
     roots = {
         corpus: zipfile.Path(archive)

@@ -12,7 +12,7 @@ from picsense.lexicon.wordnet.corpora import CORPORA
 from picsense.store.cache import built, cache_dir
 
 ALL = "all"
-"""In place of a language: the everyday words of every one, for a translation to be found in."""
+"""As a `lang`, the database of every language's everyday words, for looking up translations."""
 
 _ENGLISH = "lexicon/wordnets-2"
 # Version 0.1's has the same English tables, so it saves a download and is not left to go stale.
@@ -25,6 +25,8 @@ SOURCE_FILES = _INDEXES + sorted({s.file for each in LANGUAGES.values() for s in
 
 
 def english() -> Path:
+    """The path of the English wordnets' database, downloaded and built on first use."""
+
     def make(folder: Path) -> None:
         from picsense.lexicon.wordnet import download, wndb
 
@@ -36,6 +38,8 @@ def english() -> Path:
 
 
 def sources() -> Path:
+    """The path of the archive of the other languages' source files, downloaded on first use."""
+
     def make(folder: Path) -> None:
         from picsense.lexicon.wordnet import download
 
@@ -45,6 +49,8 @@ def sources() -> Path:
 
 
 def language(name: str, lang: str) -> Path:
+    """The path of a language's database for the wordnet `name`, built on first use."""
+
     def make(folder: Path) -> None:
         from picsense.lexicon.wordnet import omw
 

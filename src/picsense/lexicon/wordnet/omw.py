@@ -31,7 +31,7 @@ Read = Callable[[str], str]
 
 
 def write_database(read: Read, name: str, language: Language, path: Path) -> None:
-    """`read` gives the text of a file of NLTK's corpora."""
+    """Write a language's database. `read` gives the text of a file of NLTK's corpora."""
     with building(path, _SCHEMA) as db, progress.bar(f"Building the {language.name} lexicon"):
         words = _Words(read, name, language)
         db.executemany(
@@ -54,7 +54,7 @@ def write_database(read: Read, name: str, language: Language, path: Path) -> Non
 
 
 def write_translations(read: Read, name: str, path: Path) -> None:
-    """Every language's words from Wiktionary and CLDR: a quarter of the rows, but the everyday."""
+    """Write one table of every language's everyday words: those from Wiktionary and CLDR."""
     synsets, _, _ = _synsets(read, name)
     languages = progress.track(LANGUAGES.items(), "Indexing translations", len(LANGUAGES))
     rows = {
@@ -141,7 +141,7 @@ def _synsets(read: Read, name: str) -> tuple[dict[str, set[str]], Counter[str], 
 
 
 def _rows(content: str, file: str, language: Language) -> Iterator[tuple[str, str, str]]:
-    """A line is: offset, kind, value. The kind may name a language, and not always the file's."""
+    """Yield each line's offset, kind and value, unless its kind names another language."""
     own = (Path(file).stem.rpartition("-")[2], language.mislabelled_as)
     for line in content.splitlines():
         if not line.startswith("#") and line.count("\t") >= 2:
@@ -152,7 +152,7 @@ def _rows(content: str, file: str, language: Language) -> Iterator[tuple[str, st
 
 
 def _without_marks(value: str) -> list[str]:
-    """Editors write "GAP!" where a language has no word, "[se] îneca", "cour|cours", "繁忙+的"."""
+    """The lemmas in a value, less editors' marks: "GAP!", "[se] îneca", "cour|cours", "繁忙+的"."""
     if value.endswith("GAP!"):
         return []
     plain = re.sub(r"\(.*?\)|\[.*?\]|^[!?]+", "", value).replace("_", " ")

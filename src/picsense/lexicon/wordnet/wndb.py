@@ -46,7 +46,7 @@ class SenseKey(NamedTuple):
 
 
 def write_database(files: Mapping[str, str], path: Path) -> None:
-    """`files` has the text of each of FILES."""
+    """Write the database at `path`, from the text of each of FILES."""
     with building(path, _SCHEMA) as db, progress.bar("Building the lexicon"):
         for name, corpus in CORPORA.items():
             _write_wordnet(db, name, {file: files[f"{corpus}/{file}"] for file in _WNDB})
@@ -87,12 +87,15 @@ def sense_keys(index: str) -> Iterator[SenseKey]:
 
 
 def synset_ids(name: str, keys: Sequence[SenseKey]) -> dict[str, str]:
-    """By offset. NLTK's offsets for OEWN are not that wordnet's own ids, but sense keys are."""
+    """Our ids by offset. OEWN's are sense keys, as NLTK's offsets are not that wordnet's ids."""
     return {s.offset: f"{name}:{s.key if name == 'oewn' else s.offset}" for s in reversed(keys)}
 
 
 def _synsets(wndb: dict[str, str], ids: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """A line of a data file is: offset, category, type, lemmas, pointers | gloss; "examples"."""
+    """Yield each synset's id and JSON record.
+
+    A line of a data file is: offset, category, type, lemmas, pointers | gloss; "examples".
+    """
     categories = dict(line.split()[:2] for line in wndb["lexnames"].splitlines())
     for pos, part in _PARTS.items():
         for line in wndb[f"data.{part}"].splitlines():

@@ -26,11 +26,11 @@ class Affine:
     def outputs(self, which: Any) -> "Affine":
         return Affine(self.weight[which], self.bias[which])
 
-    def onto(self, centre: Floats, scale: Floats) -> "Affine":
+    def scaling_output(self, centre: Floats, scale: Floats) -> "Affine":
         """The layer that gives `(y - centre) / scale` where this one gives y."""
         return Affine((self.weight.T / scale).T, (self.bias - centre) / scale)
 
-    def back_from(self, centre: Floats, scale: Floats) -> "Affine":
+    def unscaling_input(self, centre: Floats, scale: Floats) -> "Affine":
         """The layer that takes `(x - centre) / scale` where this one takes x."""
         return Affine(self.weight * scale, self.bias + (self.weight * centre).sum(axis=1))
 
@@ -61,6 +61,7 @@ class Graph:
         self._weights: list[onnx.TensorProto] = []
 
     def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        """Add a node, and return the name of its output."""
         return self.op_giving(1, kind, *inputs, **attributes)[0]
 
     def op_giving(
@@ -76,12 +77,12 @@ class Graph:
         return self.op("Add", self.op("MatMul", x, layer.weight.T), layer.bias)
 
     def linear_of_few(self, x: str, layer: Affine) -> str:
-        """For a few rows. With the weights on the left, they are used as they lie in the file."""
+        """A linear layer for few rows. Its weights are on the left, so they are not copied."""
         columns = self.op("FusedMatMul", layer.weight, x, transB=1)
         return self.op("Add", self.op("Transpose", columns, perm=[0, 2, 1]), layer.bias)
 
     def int8_linear(self, x: str, layer: Affine) -> str:
-        """Weights with a scale for each output; the input is quantised by its range as it comes."""
+        """An 8-bit linear layer, with a scale for each output and dynamically quantised input."""
         scale = np.maximum(np.abs(layer.weight).max(axis=1), 1e-12) / 127
         weight = np.rint(layer.weight.T / scale).astype(np.int8)
         zero = np.zeros(len(scale), np.int8)
@@ -91,7 +92,7 @@ class Graph:
         return self.op("LayerNormalization", x, layer.weight, layer.bias, epsilon=epsilon)
 
     def save(self, output: str, path: Path, also: Sequence[str] = ()) -> None:
-        """`also` names inner values that the graph gives after its output."""
+        """Write the graph, whose outputs are `output` and then the inner values in `also`."""
         inputs, outputs = (
             [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names]
             for names in (["x"], [output, *also])

@@ -15,7 +15,7 @@ _FIRST, _SECOND, _LAST = np.array([0]), np.array([1]), np.array([-1])
 
 
 class Merging:
-    """Follows the tokens through a graph: `attention` and `merged` take turns."""
+    """Adds token merging to a graph. In each layer, call `attention` and then `merged`."""
 
     def __init__(self, graph: Graph, shape: tuple[int, ...], heads: int) -> None:
         self._graph, (self._tokens, self._width), self._heads = graph, shape, heads
@@ -34,12 +34,12 @@ class Merging:
         bias = op("Expand", self.bias(), for_each_query)
         return op("MultiHeadAttention", queries, keys, values, "", "", bias, num_heads=self._heads)
 
-    def merged(self, x: str, most: int, dearest: float = np.inf) -> str:
-        """`x` less the `most` cheapest tokens, of those that cost less than `dearest`."""
+    def merged(self, x: str, most: int, max_cost: float = np.inf) -> str:
+        """`x` with up to `most` tokens merged into others: the cheapest, below `max_cost`."""
         if not most:
             return x
         op = self._graph.op
-        kept, gone, into = self._match(most, dearest)
+        kept, gone, into = self._match(most, max_cost)
         rows, places = op("Squeeze", x, _FIRST), op("Unsqueeze", into, _SECOND)
         kept_rows, kept_sizes = op("Gather", rows, kept), op("Gather", self._sizes, kept)
         gone_rows, gone_sizes = op("Gather", rows, gone), op("Gather", self._sizes, gone)
@@ -50,7 +50,7 @@ class Merging:
         pull = op("Mul", op("Sub", gone_rows, op("Gather", kept_rows, into)), share)
         return op("Unsqueeze", op("ScatterND", kept_rows, places, pull, reduction="add"), _FIRST)
 
-    def _match(self, most: int, dearest: float) -> tuple[str, str, str]:
+    def _match(self, most: int, max_cost: float) -> tuple[str, str, str]:
         """Bipartite soft matching: the tokens that stay, those that go, and into which they go."""
         graph, op, two = self._graph, self._graph.op, np.array([2])
         # 1. Alternate tokens make two sets. The last is in neither, as a text is read from it.
@@ -70,7 +70,7 @@ class Merging:
 
         # 3. The cheapest pairs are merged.
         _, order = graph.op_giving(2, "TopK", least, op("Shape", a), largest=0)
-        cheap = op("NonZero", op("Less", least, np.array([dearest], float)))
+        cheap = op("NonZero", op("Less", least, np.array([max_cost], float)))
         count = op("Min", op("Shape", cheap, start=1), np.array([most]))
         going, staying = op("Slice", order, _FIRST, count), op("Slice", order, count, others)
         into = op("Gather", op("ArgMin", costs, axis=1, keepdims=0), going)
@@ -79,7 +79,7 @@ class Merging:
         return kept, op("Gather", a, going), into
 
     def _features(self) -> tuple[str, str]:
-        """For each token, two unit vectors side by side; and its salience."""
+        """Each token's matching features (unit key and unit state, joined), and its salience."""
         op, (keys, states, probe), size = self._graph.op, self._read, self._width // self._heads
 
         longer = math.gcd(2 * size, self._width)

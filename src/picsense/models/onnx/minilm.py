@@ -62,18 +62,18 @@ class MiniLM(TextEncoder):
 
 
 def input_ids(pieces: list[int]) -> list[int]:
-    """XLM-R's ids are SentencePiece's plus one, but for the unknown piece, which is 0 there."""
+    """XLM-R's input from SentencePiece's ids: each plus one, but 0 is the unknown token."""
     ids = [number + 1 if number else _UNKNOWN for number in pieces]
     return [_START, *ids[: _TOKENS - 2], _END]
 
 
 def token_rows(pieces: list[int]) -> list[int]:
-    """Where pieces stand in the input. The start token speaks for those that were cut off."""
+    """The input rows of the pieces at these positions; the start token's if all were cut off."""
     return [place + 1 for place in pieces if place < _TOKENS - 2] or [0]
 
 
 def _build(folder: Path) -> None:
-    """BERT's layers, then the mean over the tokens."""
+    """Write the tokenizer, the embedding tables and the graph: BERT with mean pooling."""
     from picsense.models.onnx.graph import Graph, Weights
 
     weights = Weights(MODEL.fetch("model.safetensors"))

@@ -25,6 +25,7 @@ class Session:
         self._session = Lazy(lambda: _load(path, unsigned=bool(probe and saturates(probe))))
 
     def run(self, x: Floats) -> Floats:
+        """The first output for one input, flattened."""
         return self.outputs(x)[0].ravel()
 
     def outputs(self, x: Floats) -> list[Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from picsense.models.devices import INT8, MERGED
 from picsense.models.onnx.runtime import Session
-from picsense.models.onnx.table import Row
+from picsense.models.onnx.table import EncoderSpec
 from picsense.models.roles import Encoder
 from picsense.store.cache import built
 from picsense.support import progress
@@ -23,27 +23,27 @@ if TYPE_CHECKING:
 class Siglip(Encoder):
     batch_size = 1
 
-    def __init__(self, row: Row, precision: str = INT8) -> None:
-        self._row, self.precision = row, precision
-        self.name = self.pinned = row.source.name
-        self.fingerprint = f"{row.source.pinned} {precision} graph {row.version}"
-        self.logit_scale, self.picture_size = row.logit_scale, row.side
-        name = f"models/{row.label}-{row.source.revision[:8]}-{row.version}"
-        towers = folder = built(name, partial(_build, row))
+    def __init__(self, spec: EncoderSpec, precision: str = INT8) -> None:
+        self._spec, self.precision = spec, precision
+        self.name = self.pinned = spec.source.name
+        self.fingerprint = f"{spec.source.pinned} {precision} graph {spec.version}"
+        self.logit_scale, self.picture_size = spec.logit_scale, spec.side
+        name = f"models/{spec.label}-{spec.source.revision[:8]}-{spec.version}"
+        towers = folder = built(name, partial(_build, spec))
         if precision == MERGED:
-            towers = built(f"{name}-merged", partial(_build_merging, row))
+            towers = built(f"{name}-merged", partial(_build_merging, spec))
             # Merging turns a vector a little away from all texts. Then `match` would be too low.
-            self.logit_scale /= row.merged_cosine
+            self.logit_scale /= spec.merged_cosine
         self._pictures = Session(towers / "pictures.onnx", folder / "probe.onnx")
         self._texts = Session(towers / "texts.onnx", folder / "probe.onnx")
         self._table = Lazy(lambda: np.load(folder / "tokens.npy", mmap_mode="r"))
-        self._tokenizer = Lazy(lambda: row.tokenizer(folder))
+        self._tokenizer = Lazy(lambda: spec.tokenizer(folder))
 
     def preprocess(self, image: "Image") -> Floats:
         from PIL.Image import Resampling
 
-        side, patch = self._row.side, self._row.patch
-        pixels = np.asarray(image.resize((side, side), Resampling[self._row.resampling]))
+        side, patch = self._spec.side, self._spec.patch
+        pixels = np.asarray(image.resize((side, side), Resampling[self._spec.resampling]))
         count = side // patch  # 384 pixels hold 27 patches of 14, and the model ignores the rest.
         grid = pixels[: count * patch, : count * patch].reshape(count, patch, count, patch * 3)
         patches = grid.swapaxes(1, 2).reshape(-1, patch * patch * 3)
@@ -56,22 +56,22 @@ class Siglip(Encoder):
         return np.stack([self._texts.run(self._table()[self.token_ids(text)]) for text in texts])
 
     def token_ids(self, text: str) -> list[int]:
-        return self._tokenizer().ids(text, self._row.tokens)
+        return self._tokenizer().ids(text, self._spec.tokens)
 
 
-def _build(row: Row, folder: Path) -> None:
+def _build(spec: EncoderSpec, folder: Path) -> None:
     from picsense.models.onnx import siglip_graph
     from picsense.models.onnx.graph import Weights
 
-    weights = Weights(row.source.fetch("model.safetensors"))
-    row.tokenizer.build(row.source.fetch(row.tokenizer.file), folder)
+    weights = Weights(spec.source.fetch("model.safetensors"))
+    spec.tokenizer.build(spec.source.fetch(spec.tokenizer.file), folder)
     with progress.bar("Building the encoder"):
-        siglip_graph.build(row, weights, folder)
+        siglip_graph.build(spec, weights, folder)
 
 
-def _build_merging(row: Row, folder: Path) -> None:
+def _build_merging(spec: EncoderSpec, folder: Path) -> None:
     from picsense.models.onnx import siglip_graph
     from picsense.models.onnx.graph import Weights
 
     with progress.bar("Building the encoder"):
-        siglip_graph.build_merging(row, Weights(row.source.fetch("model.safetensors")), folder)
+        siglip_graph.build_merging(spec, Weights(spec.source.fetch("model.safetensors")), folder)

@@ -5,7 +5,7 @@ that tools/calibrate.py records:
 
 - SmoothQuant (Xiao et al., 2023): each channel is centred and scaled, and the next layer's weights
   undo that. Most of it folds into the layer before, and costs nothing.
-- As in LLM.int8() (Dettmers et al., 2022), each MLP's wildest neurons stay in float32.
+- As in LLM.int8() (Dettmers et al., 2022), each MLP's outlier neurons stay in float32.
 """
 
 from collections.abc import Sequence
@@ -17,66 +17,67 @@ import numpy as np
 from picsense.models.onnx.graph import Affine, Graph, Weights
 from picsense.models.onnx.merging import Merging
 from picsense.models.onnx.runtime import PROBE_WIDTH
-from picsense.models.onnx.table import Row
+from picsense.models.onnx.table import EncoderSpec
 from picsense.support.vectors import Floats
 
 _EPSILON = 1e-6
 _FLOAT_NEURONS = 32
 # How much of a text is padding varies, so its tokens are merged by their cost and not by number.
-_DEAREST = 0.2
+_MAX_COST = 0.2
 
 
-def build(row: Row, weights: Weights, folder: Path) -> None:
-    """The plain towers, and what the merging ones need too."""
-    _picture_tower(row, weights, folder / "pictures.onnx", merged=())
-    _text_tower(row, weights, folder / "texts.onnx", merges=False)
+def build(spec: EncoderSpec, weights: Weights, folder: Path) -> None:
+    """Write the towers without merging, the token table and the probe into `folder`."""
+    _picture_tower(spec, weights, folder / "pictures.onnx", merged=())
+    _text_tower(spec, weights, folder / "texts.onnx", merges=False)
     weights.save_table("text_model.embeddings.token_embedding.weight", folder / "tokens.npy")
     probe, ones = Graph(), Affine(np.ones((PROBE_WIDTH, PROBE_WIDTH)), np.zeros(PROBE_WIDTH))
     probe.save(probe.int8_linear("x", ones), folder / "probe.onnx")
 
 
-def build_merging(row: Row, weights: Weights, folder: Path) -> None:
-    _picture_tower(row, weights, folder / "pictures.onnx", row.merged)
-    _text_tower(row, weights, folder / "texts.onnx", merges=True)
+def build_merging(spec: EncoderSpec, weights: Weights, folder: Path) -> None:
+    """Write the towers with token merging into `folder`."""
+    _picture_tower(spec, weights, folder / "pictures.onnx", spec.merged)
+    _text_tower(spec, weights, folder / "texts.onnx", merges=True)
 
 
-def _picture_tower(row: Row, weights: Weights, path: Path, merged: Sequence[int]) -> None:
-    """From one row of pixels for each patch, scaled to [-1, 1]."""
-    graph, ranges = Graph(), _ranges(row)
+def _picture_tower(spec: EncoderSpec, weights: Weights, path: Path, merged: Sequence[int]) -> None:
+    """Write the picture tower. Its input has a row of pixels in [-1, 1] for each patch."""
+    graph, ranges = Graph(), _ranges(spec)
     patches = weights.layer("vision_model.embeddings.patch_embedding")
     positions = weights["vision_model.embeddings.position_embedding.weight"]
     kernel = patches.weight.transpose(0, 2, 3, 1).reshape(len(patches.bias), -1)
     x = graph.linear("x", Affine(kernel, patches.bias + positions))
-    merging = Merging(graph, positions.shape, row.heads) if merged else None
-    for index, count in zip_longest(range(row.layers), merged, fillvalue=0):
+    merging = Merging(graph, positions.shape, spec.heads) if merged else None
+    for index, count in zip_longest(range(spec.layers), merged, fillvalue=0):
         layer = _Layer(graph, weights, ranges, f"vision_model.encoder.layers.{index}")
-        x = layer.attention(x, row.heads, merging)
+        x = layer.attention(x, spec.heads, merging)
         x = merging.merged(x, count) if merging else x
-        x = layer.float_mlp(x) if index < row.float_mlps else layer.mlp(x)
+        x = layer.float_mlp(x) if index < spec.float_mlps else layer.mlp(x)
     x = graph.layer_norm(x, weights.layer("vision_model.post_layernorm"), _EPSILON)
-    graph.save(_attention_pooling(graph, weights, x, row.heads, merging), path)
+    graph.save(_attention_pooling(graph, weights, x, spec.heads, merging), path)
 
 
-def _text_tower(row: Row, weights: Weights, path: Path, merges: bool) -> None:
-    """From the tokens' vectors. Only the last position is read."""
-    graph, ranges = Graph(), _ranges(row)
+def _text_tower(spec: EncoderSpec, weights: Weights, path: Path, merges: bool) -> None:
+    """Write the text tower. Its input is the tokens' vectors; it reads the last position."""
+    graph, ranges = Graph(), _ranges(spec)
     positions = weights["text_model.embeddings.position_embedding.weight"]
     x = graph.op("Add", "x", positions)
-    merging = Merging(graph, positions.shape, row.heads) if merges else None
-    for index in range(row.layers):
+    merging = Merging(graph, positions.shape, spec.heads) if merges else None
+    for index in range(spec.layers):
         layer = _Layer(graph, weights, ranges, f"text_model.encoder.layers.{index}")
-        is_last = index == row.layers - 1
-        x = layer.attention(x, row.heads, merging, last_position=is_last)
+        is_last = index == spec.layers - 1
+        x = layer.attention(x, spec.heads, merging, last_position=is_last)
         # The first layer's keys know nothing of the text, so all padding looks alike to them.
         if merging and index and not is_last:
-            x = merging.merged(x, row.tokens, _DEAREST)
+            x = merging.merged(x, spec.tokens, _MAX_COST)
         x = layer.mlp(x)
     x = graph.layer_norm(x, weights.layer("text_model.final_layer_norm"), _EPSILON)
     graph.save(graph.linear(x, weights.layer("text_model.head")), path)
 
 
-def _ranges(row: Row) -> dict[str, Floats]:
-    with np.load(row.ranges) as file:
+def _ranges(spec: EncoderSpec) -> dict[str, Floats]:
+    with np.load(spec.ranges) as file:
         return {name: values.astype(np.float32) for name, values in file.items()}
 
 
@@ -100,21 +101,23 @@ class _Layer:
         # Attention averages the values, so what is done to them is done to its output.
         after = _smoothing(self.input_range("self_attn.out_proj"), out.weight)
 
-        asking = normed = graph.layer_norm(x, self.layer("layer_norm1").onto(*before), _EPSILON)
+        asking = normed = graph.layer_norm(
+            x, self.layer("layer_norm1").scaling_output(*before), _EPSILON
+        )
         if last_position:
             x, asking = (graph.op("Gather", each, np.array([-1]), axis=1) for each in (x, normed))
         projected = (
-            graph.int8_linear(asking, query.back_from(*before)),
-            graph.int8_linear(normed, key.back_from(*before)),
-            graph.int8_linear(normed, value.back_from(*before).onto(*after)),
+            graph.int8_linear(asking, query.unscaling_input(*before)),
+            graph.int8_linear(normed, key.unscaling_input(*before)),
+            graph.int8_linear(normed, value.unscaling_input(*before).scaling_output(*after)),
         )
         if merging:
             probe = self._ranges[f"{self._name}.salience"][None]
-            salience = Affine(probe[:, :-1], probe[:, -1]).back_from(*before)
+            salience = Affine(probe[:, :-1], probe[:, -1]).unscaling_input(*before)
             attended = merging.attention(*projected, normed, salience)
         else:
             attended = graph.op("MultiHeadAttention", *projected, num_heads=heads)
-        return graph.op("Add", x, graph.int8_linear(attended, out.back_from(*after)))
+        return graph.op("Add", x, graph.int8_linear(attended, out.unscaling_input(*after)))
 
     def float_mlp(self, x: str) -> str:
         return _float_mlp(self.graph, x, *map(self.layer, ("layer_norm2", "mlp.fc1", "mlp.fc2")))
@@ -123,19 +126,19 @@ class _Layer:
         graph = self.graph
         up, down = self.layer("mlp.fc1"), self.layer("mlp.fc2")
         before = _smoothing(self.input_range("mlp.fc1"), up.weight)
-        normed = graph.layer_norm(x, self.layer("layer_norm2").onto(*before), _EPSILON)
-        up = up.back_from(*before)
+        normed = graph.layer_norm(x, self.layer("layer_norm2").scaling_output(*before), _EPSILON)
+        up = up.unscaling_input(*before)
 
         peaks = self.input_range("mlp.fc2")[1]
-        wild, tame = np.split(np.argsort(-peaks, kind="stable"), [_FLOAT_NEURONS])
-        hidden = graph.op("FastGelu", graph.linear(normed, up.outputs(wild)))
-        x = graph.op("Add", x, graph.op("MatMul", hidden, down.weight[:, wild].T))
+        outliers, regular = np.split(np.argsort(-peaks, kind="stable"), [_FLOAT_NEURONS])
+        hidden = graph.op("FastGelu", graph.linear(normed, up.outputs(outliers)))
+        x = graph.op("Add", x, graph.op("MatMul", hidden, down.weight[:, outliers].T))
 
         # GELU stands between the two layers, so this scaling alone needs a node of its own.
-        scale = _scale(np.maximum(peaks[tame], 0.2), down.weight[:, tame])
-        hidden = graph.op("FastGelu", graph.int8_linear(normed, up.outputs(tame)))
+        scale = _scale(np.maximum(peaks[regular], 0.2), down.weight[:, regular])
+        hidden = graph.op("FastGelu", graph.int8_linear(normed, up.outputs(regular)))
         hidden = graph.op("Mul", hidden, 1 / scale)
-        down = Affine(down.weight[:, tame] * scale, down.bias)
+        down = Affine(down.weight[:, regular] * scale, down.bias)
         return graph.op("Add", x, graph.int8_linear(hidden, down))
 
 
@@ -144,17 +147,17 @@ def _smoothing(input_range: Floats, weight: Floats) -> tuple[Floats, Floats]:
     return (low + high) / 2, _scale(np.maximum((high - low) / 2, 1e-3), weight)
 
 
-def _scale(reach: Floats, weight: Floats) -> Floats:
-    """SmoothQuant's scale at α = 0.5: the input and the weights share the difficulty."""
+def _scale(half_range: Floats, weight: Floats) -> Floats:
+    """SmoothQuant's scale for each channel at α = 0.5, from its input's range and its weights."""
     size = np.maximum(np.sqrt((weight**2).mean(axis=0)), 1e-5)
-    scale: Floats = np.sqrt(reach / size)
+    scale: Floats = np.sqrt(half_range / size)
     return scale
 
 
 def _attention_pooling(
     graph: Graph, weights: Weights, x: str, heads: int, merging: Merging | None
 ) -> str:
-    """The head. Its query is constant, so the patches are pooled first and projected after."""
+    """Add the pooling head. Its query is constant, so patches are pooled before projection."""
     head = "vision_model.head"
     projections = Affine(
         weights[f"{head}.attention.in_proj_weight"], weights[f"{head}.attention.in_proj_bias"]

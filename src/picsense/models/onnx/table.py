@@ -1,7 +1,7 @@
 """The encoders that run in 8 bits without PyTorch.
 
-To add one of the SigLIP family, write its row from its config.json and preprocessor_config.json,
-and run tools/calibrate.py, which records its ranges and checks the row.
+To add one of the SigLIP family, write its spec from its config.json and preprocessor_config.json,
+and run tools/calibrate.py, which records its ranges and checks the spec.
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,9 @@ from picsense.models.onnx.tokenizers import GemmaTokenizer, T5Tokenizer
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row:
+class EncoderSpec:
+    """What is needed to build and run one encoder."""
+
     label: str
     """Names its built folder."""
     source: Pinned
@@ -21,7 +23,7 @@ class Row:
     layers: int
     heads: int
     side: int
-    """Of the picture that it sees, in pixels."""
+    """The side of its input picture, in pixels."""
     patch: int
     resampling: str
     """Pillow's name for the filter that it was trained with."""
@@ -32,7 +34,7 @@ class Row:
     merged: tuple[int, ...]
     """How many of a picture's tokens are merged in each layer, in the precision int8-merged."""
     merged_cosine: float
-    """A photo's vector to its float32 one, on average. tools/calibrate.py measures it."""
+    """The mean cosine of a photo's merged and float32 vectors, from tools/calibrate.py."""
     precision: str = INT8
     """Its default on a CPU."""
     float_mlps: int = 0
@@ -43,8 +45,8 @@ class Row:
 
 _RANGES = Path(__file__).with_name("ranges")
 
-ROWS = (
-    Row(
+SPECS = (
+    EncoderSpec(
         label="siglip",
         source=Pinned(
             "google/siglip-base-patch16-256-multilingual",
@@ -69,7 +71,7 @@ ROWS = (
         merged_cosine=0.975,
         precision=MERGED,
     ),
-    Row(
+    EncoderSpec(
         label="siglip2-large",
         source=Pinned(
             "google/siglip2-large-patch16-256",
@@ -97,9 +99,9 @@ ROWS = (
         float_mlps=1,
     ),
 )
-DEFAULT = ROWS[0]
+DEFAULT = SPECS[0]
 
 
-def find(model: str) -> Row | None:
-    """By its hub name, alone or with the row's own revision."""
-    return next((row for row in ROWS if model in (row.source.name, row.source.pinned)), None)
+def find(model: str) -> EncoderSpec | None:
+    """The built-in encoder of a hub name, alone or with its pinned revision; or None."""
+    return next((spec for spec in SPECS if model in (spec.source.name, spec.source.pinned)), None)

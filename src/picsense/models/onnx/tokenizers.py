@@ -43,6 +43,6 @@ class GemmaTokenizer:
 
 
 def _filled(ids: list[int], length: int, padding: int) -> list[int]:
-    """Always `length` ids: the text tower has no mask, and reads the last position."""
+    """The ids, cut or padded to `length`: the text tower has no mask, and reads the last one."""
     ended = [*ids[: length - 1], _END]
     return ended + [padding] * (length - len(ended))

@@ -43,7 +43,7 @@ class Unigram:
         self._normaliser = self._model_of({_ALWAYS})[0]
 
     def ids(self, text: str) -> list[int]:
-        """With no start or end token."""
+        """The ids of a text's pieces, with no start or end token."""
         model, ids = self._model_for(text)
         return [ids[place] for place in model.encode(text)]
 
@@ -99,7 +99,7 @@ def _model_message() -> Any:
 
 
 def overlapping(model: Any, text: str, span: tuple[int, int]) -> list[int]:
-    """The pieces spell the normalised text, so the span is measured in that."""
+    """The positions of the pieces of `text` that overlap a span of its characters."""
     start, end = (len(model.normalize(text[:offset])) for offset in span)
     bounds = pairwise(accumulate(map(len, model.encode(text, out_type=str)), initial=0))
     return [place for place, (left, right) in enumerate(bounds) if left < end and right > start]

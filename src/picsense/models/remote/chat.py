@@ -22,7 +22,7 @@ _REASONING = re.compile(rf"\A.*[<\[]/{_TAG}[>\]]|[<\[]{_TAG}[>\]].*", re.DOTALL 
 
 
 class _LoopError(Exception):
-    """Raised so that nothing is stored."""
+    """The model only repeated itself. It is an exception so that no answer is stored."""
 
 
 class Chat(LanguageModel):
@@ -69,7 +69,7 @@ class Chat(LanguageModel):
         return self._service.redacted(answer) if self._service.has_secret else answer
 
     def _post(self, question: dict[str, Any], limit: int) -> httpx.Response:
-        """OpenAI's reasoning models refuse two options that other servers need, and name them."""
+        """Send the request, again without any option that the endpoint refuses by name."""
         while True:
             options = {"temperature": 0, "max_tokens": limit}
             if "temperature" in self._refused:
@@ -117,7 +117,7 @@ def _without_reasoning(text: str) -> str:
 
 
 def _is_loop(text: str) -> bool:
-    """Prose compresses two or three times, and a repeated phrase far more."""
+    """Whether a text repeats itself: prose compresses two or three times, a loop far more."""
     return len(text.encode(errors="replace")) > 6 * len(
         zlib.compress(text.encode(errors="replace"))
     )
