@@ -3,6 +3,7 @@
 import base64
 import csv
 import io
+import json
 import re
 from pathlib import Path
 
@@ -54,6 +55,25 @@ def test_the_table_can_be_corrected_and_read_again(folder, tmp_path):
     expected = ["wooden-bat.png", "flying-bat.png", "flying-bat.png", "field-mouse.png", "none", ""]
     for files in (("0.csv", "1.csv"), ("1.csv", "2.csv")):
         assert [Path(row["picture"]).name for row in step(*files)] == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "output"),
+    [("illustrate", "list.txt", "a.apkg"), ("story", "a.txt", "a.html")],
+)
+def test_a_correction_that_has_no_place_is_named_whatever_the_output(
+    folder, tmp_path, command, name, output
+):
+    (source := tmp_path / name).write_text("bat\n")
+    (table := tmp_path / "mine.csv").write_text("word,picture\nmouse,none\n")
+    done = cli(command, source, folder, "-o", tmp_path / output, "--corrections", table, "--json")
+    assert json.loads(done.stdout)["unplaced"] == [
+        {"text": "mouse", "changes": {"picture": "none"}, "place": f"{table}, line 2"}
+    ]
+    assert "line 2: your correction of “mouse” (picture: none) was not applied" in done.stderr
+    # As the output, it is some other file and no table of corrections.
+    assert "not applied" not in cli(command, source, folder, "-o", table).stderr
+    assert table.with_suffix(".1.csv").read_text() == "word,picture\nmouse,none\n"
 
 
 def test_mistakes_show_before_any_work(folder, tmp_path):

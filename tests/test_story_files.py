@@ -5,6 +5,7 @@ import re
 
 import pytest
 from helpers import Fixed, Miniature
+from openpyxl import load_workbook
 from PIL import Image
 
 import picsense
@@ -113,6 +114,103 @@ def test_corrections_outlast_new_runs_and_follow_their_words(desk):
     edited = "green! A big leaf is blue. red and red."
     assert desk.run(edited) == "green!=g A big leaf=g is blue.=b red=b and red."
     assert [*desk.table.parent.glob("*.csv")] == [desk.table]
+
+
+@pytest.mark.parametrize(
+    ("lang", "before", "after"),
+    [
+        ("en", "I paint* with my brush.", "I get the paint and paint* with my brush."),
+        ("en", "I paint* with my brush.", "I get the paint. Then I paint* with my brush."),
+        ("en", "The paint and the paint* dry.", "The wet paint and the paint* dry."),
+        ("en", "I eat cake and I drink milk.*", "I eat cake. I drink milk.*"),
+        ("en", "I see the teacher.*", "I see the Teacher!*"),
+        ("en", "Sam* has a ball.", "Sam's* dog has a ball."),
+        ("ru", "Это кот.*", "Это котлета и кот.*"),
+        (
+            "en",
+            "Monday. I see my teacher.*\n\nFriday. I see my teacher.",
+            "Friday. I see my teacher.\n\nMonday. I see my teacher.*",
+        ),
+        (
+            "en",
+            "Monday. I see my teacher.*\n\nFriday. I see my teacher.",
+            "Friday. I see my new teacher.\n\nMonday. I see my new teacher.* She waves.",
+        ),
+        ("en", "Go. Wait.* Go. Wait.", "Look. Go. Wait.* Go. Wait."),
+        # In doubt.
+        ("en", "I paint* with my brush.", "I get the paint."),
+        ("en", "I paint.*", "I paint the paint."),
+        ("en", "The bat* flies.", "I swing the bat."),
+        ("en", "Wait.* Wait.", "Wait."),
+        ("en", "I wear a shirt.*", "I wear a T-shirt."),
+        ("ru", "Это кот.*", "Это котлета."),
+    ],
+)
+def test_a_correction_goes_to_its_own_word_or_is_named(desk, caplog, lang, before, after):
+    def starred(text):
+        return [place for place, word in enumerate(text.split()) if "*" in word]
+
+    stories.save(desk.tell(before.replace("*", ""), lang=lang), desk.table)
+    desk.edit({starred(before)[0]: {"picture": "blue.png"}})
+    story = desk.tell(after.replace("*", ""), lang=lang, corrections=desk.table)
+    assert [place for place, unit in enumerate(story.units) if unit.own] == starred(after)
+    lost = [each["changes"] for each in story.to_dict()["unplaced"]]
+    assert lost == ([] if "*" in after else [{"picture": "blue.png"}])
+    assert ("was not applied" in caplog.text) == bool(lost)
+    stories.save(story, desk.table)
+    assert desk.table.with_suffix(".1.csv").exists() == bool(lost)
+
+
+def test_a_plain_table_corrects_every_place_and_no_table_is_an_error(desk):
+    desk.table.write_text(
+        "word,picture\nsam,blue.png\nice cream,red.png\ncat,red.png\na,none\nA,red.png"
+    )
+    story = desk.tell("Sam has a big ice cream. Go, Sam!", corrections=desk.table)
+    assert pictured(story) == "Sam=b has a big ice cream.=r Go, Sam!=b"
+    assert sorted(each.text for each in story.unplaced) == ["A", "a", "cat"]
+    desk.table.write_text("Once upon a time")
+    with pytest.raises(picsense.InputError, match="not a table of corrections"):
+        desk.tell("red", corrections=desk.table)
+
+
+def test_changes_to_the_text_that_the_story_lacks_are_named(desk, caplog):
+    desk.run("I am very big. It is hot.")
+    desk.edit({5: {"text": "is not"}}, order=lambda rows: rows[:2] + rows[3:])
+    story = desk.tell(desk.text, corrections=desk.table)
+    assert [(each.text, each.changes) for each in story.unplaced] == [
+        ("is not", {"text": "is not"})
+    ]
+    assert "has no row for: very. To delete" in caplog.text
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize(
+    ("lang", "text"), [("en", "I love Mum/Dad—and 007 / you."), ("ja", "猫が Big Ben に います。")]
+)
+def test_a_table_keeps_the_spacing(desk, suffix, lang, text):
+    stories.save(desk.tell(text, lang=lang), table := desk.table.with_suffix(suffix))
+    assert [each.text for each in desk.tell(table).sentences] == [text]
+
+
+def test_a_workbook_corrects_a_story_and_a_picture_beside_it_stays_as_typed(desk):
+    stories.save(desk.tell("red sky"), table := desk.table.with_suffix(".xlsx"))
+    Image.new("RGB", (8, 8)).save(table.with_name("rex.jpg"))
+    book = load_workbook(table)
+    book.active["B3"] = "rex.jpg"
+    book.save(table)
+    for _ in range(2):
+        stories.save(desk.tell("red sky", corrections=table), table)
+        assert load_workbook(table).active["B3"].value == "rex.jpg"
+    assert desk.tell(table).units[1].picture == str(table.with_name("rex.jpg"))
+    assert not table.with_suffix(".1.xlsx").exists()
+
+
+def test_a_spreadsheets_doing_does_not_change_the_story(desk):
+    stories.save(desk.tell("Кот 007 ест 猫", lang="ru"), desk.table)
+    desk.edit({0: {"picture": "blue.png"}, 1: {"text": "7", "word": "7"}})
+    desk.table.write_bytes(desk.table.read_text().encode("cp1251", "replace"))
+    story = desk.tell(desk.table)
+    assert (pictured(story), any(u.is_asked for u in story.units)) == ("Кот=b 007 ест 猫", False)
 
 
 def test_a_table_that_is_the_text_has_the_last_word(desk):

@@ -48,7 +48,6 @@ def test_tables_as_people_type_them(content, expected):
 @pytest.mark.parametrize(
     "phrases",
     [
-        ['"Look at that.', "She plays.", 'Have one."', "Peel it."],
         ['"Look," she said, "a zebra!"', "He ate."],
         ['"Never closed', 'a 12" record'],
     ],
@@ -58,6 +57,13 @@ def test_a_stray_quote_is_text(delimiter, phrases):
     assert cells("\n".join(map(delimiter.join, rows))) == rows
 
 
+def test_two_stray_quotes_are_text_in_a_table_of_tabs_and_are_named_in_csv(caplog):
+    rows = [["word", "phrase"], ["a", '"Look.'], ["b", "She plays."], ["c", 'Have one."']]
+    assert (cells("\n".join(map("\t".join, rows))), caplog.messages) == (rows, [])
+    assert cells("\n".join(map(",".join, rows)))[1:] == [["a", "Look.\nb,She plays.\nc,Have one."]]
+    assert "line 2: a cell in quotes runs on to line 4" in caplog.text
+
+
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(
     st.lists(st.lists(st.text('ab ,;"\t|', max_size=6).map("x{}y".format), min_size=2, max_size=2)),
@@ -65,6 +71,17 @@ def test_a_stray_quote_is_text(delimiter, phrases):
 )
 def test_what_csv_writes_reads_back(rows, delimiter):
     rows = [["word", "phrase"], *rows]
+    csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
+    assert cells(file.getvalue()) == rows
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(st.lists(st.sampled_from(["a", ",", ";", '"', "\n", "\t", "\n```\n"]), max_size=8)),
+    st.sampled_from(",;"),
+)
+def test_valid_csv_reads_back_whatever_lines_its_cells_have(pieces, delimiter):
+    rows = [["word", "phrase"], *(["w", f"x{''.join(each)}y"] for each in pieces)]
     csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
     assert cells(file.getvalue()) == rows
 

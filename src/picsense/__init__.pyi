@@ -5,6 +5,7 @@ from .documents.audits import Audit as Audit
 from .documents.audits import ClassFolder as ClassFolder
 from .documents.audits import Stray as Stray
 from .documents.cards import Card as Card
+from .documents.corrections import Unplaced as Unplaced
 from .documents.groups import Group as Group
 from .documents.groups import Sorting as Sorting
 from .documents.lists import Entry as Entry

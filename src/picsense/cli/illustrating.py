@@ -3,6 +3,7 @@
 import pkgutil
 import textwrap
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,7 @@ from picsense.cli.parsing import EXISTING_FILE, Argument, Option
 if TYPE_CHECKING:
     from picsense.documents.cards import Card
     from picsense.ranker import Ranker
+    from picsense.support.records import Record
 
 # By their files' names: to import them would slow every command's start.
 _FORMATS = pkgutil.iter_modules([str(Path(picsense.__file__).parent / "documents/export/formats")])
@@ -49,9 +51,10 @@ def illustrate(
     corrections: Annotated[
         Path | None,
         Option(
-            metavar="CSV",
+            metavar="TABLE",
             type=EXISTING_FILE,
-            help="This list's table, as you corrected it. By default the output, if it is one.",
+            help="This list's table as you corrected it, or one of word,picture. By default the "
+            "output, if it is this list's table.",
         ),
     ] = None,
     title: Annotated[
@@ -90,26 +93,34 @@ def illustrate(
 ) -> None:
     """Find a picture for each entry of a vocabulary list, and make a deck or a board."""
     from picsense.documents import export
+    from picsense.documents.lists.corrections import is_written
     from picsense.tasks import cards as task
 
     chosen = export.format_of(output)
     design = export.Design(title or output.stem, front, tags or (), grid, colours)
     check_output(output, vocabulary, *ranker.files)
     opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
-    corrections = corrections or (output if chosen.would_lose else None)
+    if not corrections and chosen.would_lose and is_written(output):
+        corrections = output
     cards = task.illustrate(vocabulary, opened, lang=lang, columns=columns, corrections=corrections)
     skipped = opened.skipped(cards[0].lang)
     export.save(cards, output, **vars(design))
     show.skipped(skipped)
     if json:
-        entries = [card.to_dict() for card in cards]
-        show.as_json({"entries": entries, "skipped": [each.to_dict() for each in skipped]})
+        parts: dict[str, Sequence[Record]] = {
+            "entries": cards,
+            "unplaced": cards.unplaced,
+            "skipped": skipped,
+        }
+        show.as_json({name: [each.to_dict() for each in part] for name, part in parts.items()})
         return
     used = list(filter(chosen.uses, cards))
     _show_notes(used)
     counts = [f"{sum(bool(card.picture) for card in used)} of {len(used)} entries have a picture"]
     if kept := sum(card.entry.listed is not None for card in cards):
         counts.append(f"{kept} kept your corrections")
+    if cards.unplaced:
+        counts.append(f"{len(cards.unplaced)} of your corrections could not be applied")
     if len(used) < len(cards):
         counts.append(f"{len(cards) - len(used)} more are left as they were")
     show.line(f"{'; '.join(counts)}. Wrote {output}")

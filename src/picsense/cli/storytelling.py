@@ -21,7 +21,10 @@ def story(
     output: Annotated[
         Path,
         Option(
-            "--output", "-o", metavar="FILE", help="A page to print (.html), or a table (.csv)."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A page to print (.html), or a table (.xlsx, .csv).",
         ),
     ],
     folders: Folders = None,
@@ -31,9 +34,10 @@ def story(
     corrections: Annotated[
         Path | None,
         Option(
-            metavar="CSV",
+            metavar="TABLE",
             type=EXISTING_FILE,
-            help="This story's table, as you corrected it. By default the output, if it is one.",
+            help="This story's table as you corrected it, or one of word,picture. By default the "
+            "output, if it is this story's table.",
         ),
     ] = None,
     title: Annotated[str, Option(help="A heading for the page.")] = "",
@@ -45,12 +49,14 @@ def story(
 ) -> None:
     """Turn a text into a strip of symbols for each sentence, with the words beneath."""
     from picsense.documents.stories.output import save, suffix_of
+    from picsense.documents.stories.table import read_rows
     from picsense.tasks.stories import story as tell
 
-    is_table = suffix_of(output) == ".csv"
+    is_table = suffix_of(output) != ".html"
     check_output(output, text, *ranker.files)
     opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
-    corrections = corrections or (output if is_table else None)
+    if not corrections and is_table and read_rows(output, "en") is not None:
+        corrections = output
     told = tell(text, opened, lang=lang, corrections=corrections)
     skipped = opened.skipped(told.lang)
     save(told, output, title=title)
@@ -62,6 +68,8 @@ def story(
     counts = [f"{sum(bool(unit.picture) for unit in units)} of {len(units)} units have a picture"]
     if kept := sum(unit.own or unit.is_asked for unit in units):
         counts.append(f"{kept} kept your corrections")
+    if told.unplaced:
+        counts.append(f"{len(told.unplaced)} of your corrections could not be applied")
     show.line(f"{'; '.join(counts)}. Wrote {output}")
     for credit in told.credits:
         show.line(f"Pictures: {credit}")

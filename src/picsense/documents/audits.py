@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from picsense import pages
-from picsense.documents.export.formats.csv import encoded
+from picsense.documents.export.spreadsheets import encoded_csv
 from picsense.lexicon import Sense
 from picsense.results import Skipped
 from picsense.support.records import HIDDEN, Record
@@ -65,7 +65,7 @@ class Audit(Record):
         for stray in self.strays:
             ids = stray.filed_as.id, stray.looks_like.id if stray.looks_like else ""
             rows.append((stray.path, *stray.names, f"{stray.match:.3g}", *ids))
-        return encoded(rows)
+        return encoded_csv(rows)
 
     def to_html(self) -> bytes:
         """One file, with reduced copies of the strays inside, and no path above the root."""

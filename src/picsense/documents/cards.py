@@ -2,8 +2,10 @@
 
 import re
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from picsense.documents.corrections import Unplaced
 from picsense.documents.lists import Entry
 from picsense.lexicon import Sense
 from picsense.results import Credit, RankedPicture
@@ -60,6 +62,15 @@ class Card(Record):
         """Before the word, the word, and after it."""
         start, end = self.target or (0, 0)
         return self.phrase[:start], self.phrase[start:end], self.phrase[end:]
+
+
+class Cards(list[Card]):
+    """A card for each entry of a list."""
+
+    def __init__(self, cards: Iterable[Card] = (), unplaced: Iterable[Unplaced] = ()) -> None:
+        super().__init__(cards)
+        self.unplaced = list(unplaced)
+        """The corrections that were applied to no card."""
 
 
 def _shortened(gloss: str) -> str:

@@ -20,18 +20,26 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, lang: str = "en") -> str:
+    return decoded(read_bytes(path), path, lang)
+
+
+def decoded(data: bytes, path: Path, lang: str, stated: str | None = None) -> str:
+    """The text of a file's bytes. `stated` is a language that the file itself names."""
     from charset_normalizer import from_bytes
 
-    page = find_language(lang).code_page
+    # A spreadsheet saves in its own code page, which may well be English's.
+    pages = [find_language(each).code_page for each in ([stated, lang, "en"] if stated else [lang])]
     # The candidates are few, so none is ruled out for looking odd: file names and emoji do.
     readings = from_bytes(
-        read_bytes(path),
-        cp_isolation=["utf_8", "utf_16", page],
+        data,
+        cp_isolation=["utf_8", "utf_16", *pages],
         threshold=100,
         preemptive_behaviour=False,
     )
     # Bytes that are valid UTF-8 are that, however rare their characters.
-    best = next((each for each in readings if each.encoding == "utf_8"), readings.best())
+    trusted = ["utf_8", *pages[:-1]]
+    found = (each for name in trusted for each in readings if name in each.could_be_from_charset)
+    best = next(found, readings.best())
     if best is None or "\0" in str(best):
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or {page}. Save it as UTF-8.")
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or {pages[0]}. Save it as UTF-8.")
     return str(best)

@@ -13,7 +13,8 @@ from statistics import mode
 from typing import NamedTuple
 
 from picsense.errors import InputError
-from picsense.language.files import read_bytes, read_text
+from picsense.language.files import decoded, read_bytes
+from picsense.language.records import language_named
 from picsense.store.files import StrPath
 
 log = logging.getLogger(__name__)
@@ -37,6 +38,7 @@ _SETTING = re.compile(
 _FENCE = re.compile(r"^ *(?:```|~~~).*", re.MULTILINE)
 _TEXT = re.compile(r"[^\s,;]")
 _SAMPLE = 200  # rows
+_TOP = 20_000  # bytes
 
 IsHeading = Callable[[str], object]
 
@@ -72,7 +74,25 @@ def read_tables(
         )
     if path.suffix.lower() in _WORKBOOKS:
         return _sheets(path)
-    return [parse_table(read_text(path, lang), str(path), is_heading)]
+    return [parse_table(read_table_text(path, lang), str(path), is_heading)]
+
+
+def read_table_text(path: Path, lang: str) -> str:
+    """A table with a `lang` column is read in the code page of the language that it names."""
+    data = read_bytes(path)
+    # Delimiters and language codes are ASCII in every code page.
+    top = re.sub("\r\n?", "\n", data[:_TOP].decode("latin-1")) + "\n"
+    return decoded(data, path, lang, _stated_language(top))
+
+
+def _stated_language(top: str) -> str | None:
+    if not re.search(r"\blang\b", top, re.IGNORECASE):
+        return None
+    rows = _sample(top, _delimiter(top, lambda cell: cell.lower() in ("word", "lang")))
+    headed = (c for row in rows[:HEADER_WITHIN] for c, v in enumerate(row) if v.lower() == "lang")
+    cells = ("".join(row[column:][:1]) for column in islice(headed, 1) for row in rows)
+    named = [language.code for language in map(language_named, cells) if language]
+    return mode(named) if named else None
 
 
 def parse_table(content: str, name: str, is_heading: IsHeading = lambda cell: False) -> Table:
@@ -95,6 +115,7 @@ def parse_table(content: str, name: str, is_heading: IsHeading = lambda cell: Fa
         settings["columns"] = "\t".join(re.split(delimiter, settings["columns"]))
     rows = list(islice(_rows(content, delimiter, width), MAX_ROWS + HEADER_WITHIN + 1))
     _check_length(len(rows), name)
+    _warn_of_long_cells(rows, delimiter, width, name)
     lines = content.split("\n")
     quoted = frozenset(row.line for row in rows if lines[row.line - 1].startswith('"'))
     return Table(name, rows, settings, quoted)
@@ -105,9 +126,24 @@ def _check_length(rows: int, name: str) -> None:
         raise InputError(f"{name} has more than {MAX_ROWS:,} entries. Split it.")
 
 
+def _warn_of_long_cells(rows: list[Row], delimiter: str, width: int, name: str) -> None:
+    """Two stray quotes can make valid CSV, in which one cell has swallowed the rows between."""
+    for row in rows:
+        for lines in (cell.split("\n")[1:] for cell in row.cells):
+            if lines and all(len(re.split(delimiter + _TIGHT, each)) == width for each in lines):
+                log.warning(
+                    "%s, line %d: a cell in quotes runs on to line %d. If those lines are rows, "
+                    "take the quotes out.",
+                    *(name, row.line, row.line + len(lines)),
+                )
+                return
+
+
 def _unfenced(content: str, name: str) -> str:
     """Of a chatbot's answer, what is in its code blocks. Lines keep their numbers."""
     parts = _FENCE.split(content, _SAMPLE)
+    if parts[0].count('"') % 2:  # The ``` is in a quoted cell.
+        return content
     if len(parts) > 2:
         if any(map(str.strip, parts[::2])):
             log.warning("%s: the text outside the ``` lines is left out.", name)
@@ -195,6 +231,7 @@ class _CellReader:
         self._quoted = re.compile(rf' *+"(?P<text>(?:[^"]++|"")*+)" *?{end}')
         self._plain = re.compile(rf'(?P<text>(?: *+"[^"\t\n]*+"(?!\w))?[^\n]*?){end}')
         self._row = re.compile(f"(?:{delimiter}){_TIGHT}")
+        self._is_csv = delimiter[0] in ",;"
 
     def row(self, content: str, start: int) -> tuple[list[str], int]:
         """The cells of the row that begins here, and where the next row begins."""
@@ -211,7 +248,12 @@ class _CellReader:
                 return _trimmed(cells), start
 
     def _swallows(self, text: str) -> bool:
-        """Whether the further lines of a quoted cell are rather rows of their own."""
+        """Whether the further lines of a quoted cell are rather rows of their own.
+
+        In CSV they never are. Other tables are typed or pasted, with no rule for quotes.
+        """
+        if self._is_csv:
+            return False
         lines = [line for line in text.split("\n")[1:] if line]
         rows = sum(bool(self._row.search(line)) for line in lines)
         return bool(lines) and (2 * rows >= len(lines) or "\t" in text)

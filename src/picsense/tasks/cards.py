@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from picsense.documents.cards import SHARED, Card
+from picsense.documents.cards import SHARED, Card, Cards
+from picsense.documents.corrections import Unplaced, warn_of_unplaced
 from picsense.documents.lists import Columns, Entry, Vocabulary, entries_of, markup
 from picsense.documents.lists.corrections import corrected
 from picsense.documents.lists.grammar import part_of_speech
@@ -54,12 +55,13 @@ def illustrate(
     corrections: StrPath | None = None,
     method: str | None = None,
     **settings: Any,
-) -> list[Card]:
+) -> Cards:
     """A picture for each entry of a vocabulary list. `picsense.library.export` saves the cards.
 
     The list is a file's path, or holds words, (word, phrase) pairs, dicts or entries.
     `folder` is one, or several in order of preference; with none, the built-in symbols are used.
-    `corrections` is the CSV file that was saved for this list before, if there is one yet.
+    `corrections` is the table that was saved for this list before, if there is one yet, or one
+    with headings such as `word,picture`. The result's `unplaced` has those that found no entry.
     """
     library = opened(folder, settings)
     ranker = library.ranker.using(method=method) if method else library.ranker
@@ -68,8 +70,10 @@ def illustrate(
         vocabulary, lang or (None if ranker.lang == "en" else ranker.lang), columns
     )
     entries = [replace(entry, lang=entry.lang or ranker.lang) for entry in entries]
+    unplaced: list[Unplaced] = []
     if corrections:
-        entries = corrected(entries, Path(corrections))
+        entries, unplaced = corrected(entries, Path(corrections))
+        warn_of_unplaced(unplaced)
     files = [each for each in (corrections, vocabulary) if isinstance(each, str | os.PathLike)]
     beside = [Path(each).parent for each in files]
 
@@ -78,7 +82,7 @@ def illustrate(
     for each in dict.fromkeys(entry.lang for entry in entries):
         library.collection(ranker.tools(each))
     made = thread_map(lambda task: _card(task, library, ranker), tasks, cores())
-    cards = list(progress.track(made, "Illustrating", len(tasks)))
+    cards = Cards(progress.track(made, "Illustrating", len(tasks)), unplaced)
     _note_repeats(cards)
     return cards
 

@@ -1,10 +1,10 @@
 """Finds the picture that a user has named, in a table or in the glossary."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
-from picsense.documents.lists.entries import NO_PICTURE
+from picsense.documents.corrections import NO_PICTURE
 from picsense.errors import InputError
 from picsense.lexicon import Glossed, Sense
 from picsense.loading import Models
@@ -21,16 +21,21 @@ def by_user(
     tried = [str(base / name) for base in (*library.folders, *beside, Path()) for name in spellings]
     if library.served:  # Only what is indexed, so that the answer says nothing of other files.
         path = next(filter(library.collection(tools).digest_of, tried), None)
-    elif (path := next(filter(os.path.isfile, tried), None)) is None:
-        # A whole path from before the folder moved.
-        parts = PureWindowsPath(written).parts[-30:]
-        starts = range(1, len(parts))
-        tails = (str(each.joinpath(*parts[start:])) for start in starts for each in library.folders)
-        if path := next(filter(os.path.isfile, tails), None):
+    else:
+        moved = _after_a_move(written, library.folders)
+        if (path := next(filter(os.path.isfile, [*tried, *moved]), None)) not in (None, *tried):
             notes.append(f"there is no {written}, so {path} stands for it")
     if path is None:
         raise InputError(f"there is no picture {written} in {_where(library)}.")
     return path
+
+
+def _after_a_move(written: str, folders: Sequence[Path]) -> Iterator[str]:
+    """Where a whole path leads now, if one of these folders has moved and kept its name."""
+    old = PureWindowsPath(written)  # It takes both kinds of slash.
+    for folder in folders if old.root else ():
+        if (name := folder.resolve().name) in old.parts:
+            yield str(folder.joinpath(*old.parts[old.parts.index(name) + 1 :]))
 
 
 def by_glossary(

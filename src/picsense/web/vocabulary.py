@@ -10,12 +10,13 @@ from pydantic import TypeAdapter
 
 from picsense.documents import export
 from picsense.documents.cards import SHARED, Card
+from picsense.documents.corrections import NO_PICTURE
 from picsense.documents.export import open_board
 from picsense.documents.lists import Entry, parse_vocabulary, read_vocabulary
 from picsense.documents.lists.boards import BoardSet, Button
-from picsense.documents.lists.entries import NO_PICTURE, ROLES
+from picsense.documents.lists.entries import ROLES
 from picsense.errors import InputError
-from picsense.language.files import read_text
+from picsense.language.tables import read_table_text
 from picsense.tasks.cards import illustrate
 from picsense.web import downloads, schemas
 from picsense.web.folder import ServedFolder
@@ -66,7 +67,7 @@ async def text_of(
 
     def work() -> object:
         with on_disk(form.file) as (path, _):
-            return {"text": read_text(path, form.lang or "en")}
+            return {"text": read_table_text(path, form.lang or "en")}
 
     return await shop.answer(work)
 

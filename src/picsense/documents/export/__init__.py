@@ -4,16 +4,20 @@ import logging
 import os
 import pkgutil
 from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
 from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from picsense.documents.cards import Card
+from picsense.documents.corrections.rows import name_beside
 from picsense.documents.export import formats
 from picsense.documents.export.copies import check_copy_target, copy_groups
 from picsense.documents.export.design import Design, Format
 from picsense.documents.export.sheet import contact_sheet
+from picsense.documents.export.spreadsheets import additions
 from picsense.errors import InputError, StorageError
 from picsense.store.files import StrPath, write_file
 
@@ -56,6 +60,7 @@ def save(
     for picture in dict.fromkeys(card.picture for card in cards):
         if picture and not Path(picture).is_file():
             raise InputError(f"{picture} is gone, so {output} was not written. Try again.")
+    cards = [replace(c, name=name_beside(path, c.name, c.entry.picture)) for c in cards]
     content = chosen(cards, title or path.stem, path if path.is_file() else None, **design)
     entries = [card.entry for card in cards]
     write_kept(output, content, chosen.would_lose(entries, path) if chosen.would_lose else None)
@@ -63,17 +68,19 @@ def save(
 
 def write_kept(output: StrPath, content: bytes, loss: str | None) -> None:
     """`loss` says what of the user's is in the file that is there now, which is then set aside."""
-    if loss:
-        log.warning("%s %s, so it is kept as %s.", output, loss, _set_aside(Path(output)))
-    write_file(output, content)
-
-
-def _set_aside(path: Path) -> Path:
+    path = Path(output)
+    if not (loss := loss or additions(path)):
+        write_file(output, content)
+        return
     names = (path.with_suffix(f".{number}{path.suffix}") for number in count(1))
     copy = next(name for name in names if not os.path.lexists(name))
-    try:
-        copy.touch(path.stat().st_mode & 0o777, exist_ok=False)  # As private as the original.
-        write_file(copy, path.read_bytes())
-    except OSError as error:
-        raise StorageError(f"Cannot keep a copy of {path}: {error.strerror}.") from error
-    return copy
+    with ExitStack() as undo:  # If either cannot be written, all stays as it was.
+        try:
+            copy.touch(path.stat().st_mode & 0o777, exist_ok=False)  # As private as the original.
+            undo.callback(copy.unlink)
+            write_file(copy, path.read_bytes())
+        except OSError as error:
+            raise StorageError(f"Cannot keep a copy of {path}: {error.strerror}.") from error
+        write_file(output, content)
+        undo.pop_all()
+    log.warning("%s %s, so it is kept as %s.", output, loss, copy)

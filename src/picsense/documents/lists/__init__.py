@@ -9,16 +9,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from picsense.documents.corrections.rows import WrittenRow, warn_of_damage
 from picsense.documents.lists import boards, markup
 from picsense.documents.lists.columns import Columns, Layout, heading, lay_out
-from picsense.documents.lists.corrections import written_rows
 from picsense.documents.lists.entries import ROLES, Entry, entry_of
+from picsense.documents.lists.table import entry_from, own_cells, written_rows
 from picsense.errors import InputError
 from picsense.language import text
 from picsense.language.tables import MAX_ROWS, Row, Table, parse_table, read_tables
 from picsense.store.files import StrPath
 
-__all__ = ["Columns", "Entry", "Vocabulary", "entries_of", "parse_vocabulary", "read_vocabulary"]
+__all__ = [
+    "Columns",
+    "Entry",
+    "Vocabulary",
+    "entries_in",
+    "entries_of",
+    "parse_vocabulary",
+    "read_vocabulary",
+]
 
 log = logging.getLogger(__name__)
 
@@ -58,28 +67,33 @@ def read_vocabulary(
     if path.suffix.lower() in boards.SUFFIXES:
         entries = [_from_button(button, path) for button in boards.read_buttons(path)]
         return _finished(entries, str(path), lang)
-    return _from_tables(read_tables(path, lang or "en", heading), str(path), lang, columns)
+    return entries_in(read_tables(path, lang or "en", heading), str(path), lang, columns)
 
 
 def parse_vocabulary(
     content: str, name: str = "The list", lang: str | None = None, columns: Columns | None = None
 ) -> list[Entry]:
     table = parse_table(content, name, heading)
-    return _from_tables([table], name, lang and text.language(lang), columns)
+    return entries_in([table], name, lang and text.language(lang), columns)
 
 
-def _from_tables(
-    tables: list[Table], name: str, lang: str | None, columns: Columns | None
+def entries_in(
+    tables: list[Table], name: str, lang: str | None = None, columns: Columns | None = None
 ) -> list[Entry]:
     entries: list[Entry] = []
     for table in tables:
         if not columns and (written := written_rows(table)) is not None:
-            entries += [row.entry for row in written]
+            entries += _from_written(written)
         elif _is_prose(table) and not all(map(_is_prose, tables)):
             log.warning("%s: left out, as it has sentences and no header.", table.name)
         else:
             entries += _from_rows(table, lay_out(table, lang, columns))
     return _finished(entries, name, lang)
+
+
+def _from_written(rows: list[WrittenRow]) -> list[Entry]:
+    warn_of_damage(rows)
+    return [entry_from(own_cells(row), row.place) for row in rows]
 
 
 def _is_prose(sheet: Table) -> bool:
@@ -149,7 +163,7 @@ def _from_dicts(
     rows = [Row(n, [_cell(item.get(key)) for key in keys]) for n, item in enumerate(items, 1)]
     table, headings = Table("The list", rows), list(map(str, keys))
     if written := written_rows(Table(table.name, [Row(0, headings), *rows])):
-        return [row.entry for row in written]
+        return _from_written(written)
     return _from_rows(table, lay_out(table, lang, columns, headings))
 
 

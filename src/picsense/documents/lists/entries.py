@@ -13,7 +13,6 @@ ROLES = (
     *("pos", "tags", "lang"),
 )
 """What a column can be: the fields of an entry that a user writes."""
-NO_PICTURE = "none"
 
 
 @dataclass(frozen=True)

@@ -5,29 +5,30 @@ from pathlib import Path
 
 from picsense import pages
 from picsense.documents.export import write_kept
-from picsense.documents.export.formats.csv import encoded
+from picsense.documents.export.spreadsheets import SPREADSHEETS
+from picsense.documents.stories.corrections import would_lose
 from picsense.documents.stories.records import Story
-from picsense.documents.stories.table import HEADINGS, rows_of, would_lose
+from picsense.documents.stories.table import HEADINGS, rows_of
 from picsense.errors import InputError
 from picsense.language import LANGUAGES
 from picsense.store.files import StrPath
 
-SUFFIXES = (".html", ".csv")
+SUFFIXES = (".html", *SPREADSHEETS)
 _SIDE = 360  # pixels: 300 to the inch, as printed.
 
 
 def suffix_of(output: StrPath) -> str:
     if (suffix := Path(output).suffix.lower()) not in SUFFIXES:
-        raise InputError(f"The output's name must end in {' or '.join(SUFFIXES)}: {output}")
+        raise InputError(f"The output's name must end in one of {', '.join(SUFFIXES)}: {output}")
     return suffix
 
 
-def render(story: Story, suffix: str, title: str = "") -> bytes:
-    """The file's content. Only a page has a title."""
+def render(story: Story, suffix: str, title: str = "", path: Path | None = None) -> bytes:
+    """The file's content. Only a page has a title, and only a table needs to know its `path`."""
     if not isinstance(story, Story):
         raise InputError("There is no story to save. Give what `picsense.story` returned.")
-    if suffix_of(f"story{suffix}") == ".csv":
-        return encoded([HEADINGS, *([row[h] for h in HEADINGS] for row in rows_of(story))])
+    if spreadsheet := SPREADSHEETS.get(suffix_of(f"story{suffix}")):
+        return spreadsheet.table(HEADINGS, [*rows_of(story, path)])
     pictures = pages.inline_pictures((unit.picture for unit in story.units), _SIDE)
     uses = Counter(pictures[unit.picture] for unit in story.units if unit.picture)
     return pages.render(
@@ -42,5 +43,6 @@ def render(story: Story, suffix: str, title: str = "") -> bytes:
 
 def save(story: Story, output: StrPath, *, title: str = "") -> None:
     """The format goes by the file's name. A table with changes that would be lost is set aside."""
-    content = render(story, suffix := suffix_of(output), title)
-    write_kept(output, content, would_lose(story, Path(output)) if suffix == ".csv" else None)
+    suffix, path = suffix_of(output), Path(output)
+    content = render(story, suffix, title, path)
+    write_kept(output, content, would_lose(story, path) if suffix in SPREADSHEETS else None)

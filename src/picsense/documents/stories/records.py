@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from picsense.documents.corrections import Unplaced
 from picsense.lexicon import Sense
 from picsense.results import Credit, RankedPicture
 from picsense.support.records import HIDDEN, Record
@@ -25,6 +26,8 @@ class Unit(Record):
     """Whether the user chose the picture, or chose to have none."""
     is_asked: bool = field(default=False, metadata=HIDDEN)
     """Whether the user chose `word`."""
+    typed: str = field(default="", metadata=HIDDEN)
+    """The user's picture, as the table named it."""
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,21 @@ class Sentence(Record):
     """Their texts, in order, are the whole sentence."""
     paragraph: int = 0
 
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each unit stands in the text."""
+        spans, end = [], 0
+        for unit in self.units:
+            start = max(end, self.text.find(unit.text, end))
+            spans.append((start, end := start + len(unit.text)))
+        return spans
+
 
 @dataclass(frozen=True)
 class Story(Record):
     sentences: list[Sentence]
     lang: str = "en"
+    unplaced: list[Unplaced] = field(default_factory=list)
+    """The corrections that were applied to no word."""
 
     @property
     def units(self) -> list[Unit]:

@@ -1,12 +1,18 @@
 """A text as strips of pictures, one for each sentence. docs/stories.md explains it."""
 
-import logging
 import os
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from picsense.documents.corrections import Unplaced, warn_of_unplaced
+from picsense.documents.corrections.rows import warn_of_damage
+from picsense.documents.stories.corrections import corrected
+from picsense.documents.stories.following import Splitter
 from picsense.documents.stories.records import Sentence, Story
-from picsense.documents.stories.table import Draft, corrected, drafts_of, read_rows
+from picsense.documents.stories.table import Correction, Draft, drafts_of, read_rows
 from picsense.errors import InputError
 from picsense.language.files import read_text
 from picsense.language.sentences import paragraphs
@@ -16,8 +22,6 @@ from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
 from picsense.tasks.search import Folders, Library, opened
 from picsense.tasks.stories.telling import Teller
-
-log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 50_000
 
@@ -39,7 +43,8 @@ def story(
 
     `text` is the story itself, or the path of a text file or of a story's corrected table.
     `folder` is one, or several in order of preference; with none, the built-in symbols are used.
-    `corrections` is the table that was saved for this story before, if there is one yet.
+    `corrections` is the table that was saved for this story before, if there is one yet, or one
+    headed `word,picture`. The result's `unplaced` has those that found no word.
     """
     if not isinstance(text, str | os.PathLike):
         raise InputError(f"A story is a string or a file's path, not a {type(text).__name__}.")
@@ -47,21 +52,33 @@ def story(
     if isinstance(text, str) and not library.served and Path(text[-9:]).suffix.lower() in _FILES:
         text = Path(text)
     drafts, lang = _drafts(text, lang, library)
-    if corrections:
-        table = Path(corrections)
-        if (rows := read_rows(table, lang)) is None:
-            log.warning("%s is not a story's table, so it corrects nothing.", table)
-        drafts = corrected(drafts, drafts_of(rows or [], lang, table.parent))
-
     teller = Teller(library, lang)
+    unplaced: list[Unplaced] = []
+    if corrections or any(each.corrections for each in drafts):
+        table = Path(corrections) if corrections else None
+        drafts, unplaced = corrected(drafts, table, splitter(teller), lang)
+        warn_of_unplaced(unplaced)
     names = {word.key for each in drafts for word in teller.words(each.text) if word.is_name}
 
     def tell(draft: Draft) -> Sentence:
         units = teller.units(draft.text, names, draft.corrections)
-        return Sentence(draft.text, units, draft.paragraph)
+        return _as_typed(Sentence(draft.text, units, draft.paragraph), draft.corrections)
 
     told = progress.track(thread_map(tell, drafts, cores()), "Finding pictures", len(drafts))
-    return Story(list(told), lang)
+    return Story(list(told), lang, unplaced)
+
+
+def splitter(teller: Teller) -> Splitter:
+    return lambda sentence: [word.span for word in teller.words(sentence)]
+
+
+def _as_typed(sentence: Sentence, corrections: Sequence[Correction]) -> Sentence:
+    """Each unit with the name that its correction gave the picture."""
+    units, starts = list(sentence.units), [start for start, _ in sentence.spans()]
+    for each in corrections:
+        place = bisect_right(starts, each.start) - 1
+        units[place] = replace(units[place], typed=each.picture)
+    return replace(sentence, units=units)
 
 
 def _drafts(text: StrPath, named: str | None, library: Library) -> tuple[list[Draft], str]:
@@ -77,12 +94,13 @@ def _drafts(text: StrPath, named: str | None, library: Library) -> tuple[list[Dr
                 f"{path} is not a table that `picsense story` wrote, with rows under text, word "
                 "and sentence. Give the story as a text file."
             )
+        warn_of_damage(rows)
         lang = library.ranker.language(named or rows[0].cells.get("lang") or lang)
         drafts = drafts_of(rows, lang, path.parent)
-        _check_length(sum(len(each.text) for each in drafts), path)
+        check_length(sum(len(each.text) for each in drafts), path)
     else:
         content = read_text(path, lang) if path else str(text)
-        _check_length(len(content), path)
+        check_length(len(content), path)
         numbered = enumerate(paragraphs(content, lang))
         drafts = [Draft(each, number) for number, sentences in numbered for each in sentences]
     if not drafts:
@@ -90,7 +108,7 @@ def _drafts(text: StrPath, named: str | None, library: Library) -> tuple[list[Dr
     return drafts, lang
 
 
-def _check_length(length: int, path: Path | None) -> None:
+def check_length(length: int, path: Path | None = None) -> None:
     if length > MAX_CHARACTERS:
         name = path or "The story"
         raise InputError(f"{name} is longer than {MAX_CHARACTERS:,} characters. Split it.")
