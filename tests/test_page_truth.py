@@ -118,6 +118,64 @@ def test_corrections_follow_their_entries_and_rerun_only_them(page):
     expect(card(page, "dark red")).to_contain_text("Picture also used for: magenta")
 
 
+def test_a_correction_is_named_until_its_entry_is_back_and_outlasts_a_failed_request(page):
+    submit_list(page, "word,pos\nred,noun\nred,verb\nblue,")
+    button(card(page, "red").last, f"Use {of('yellow')}").click()
+    button(card(page, "blue"), f"Use {of('cyan')}").click()
+    page.route("**/api/placed/*", lambda route: route.abort(), times=1)
+    submit_list(page, "word,pos\nlime,")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+
+    submit_list(page, "word,pos\nto red,verb\nred,noun")
+    assert_shows(page, "to red", of("yellow"))
+    assert_shows(page, "red", of("red"))
+    page.reload()
+    expect(page.locator("#unplaced li")).to_have_text([f"blue: {of('cyan')} Forget"])
+    submit_list(page, "Blue")
+    assert_shows(page, "Blue", of("cyan"))
+    button(page, "Forget red").click()
+    expect(page.locator("#unplaced")).to_have_count(0)
+
+
+def test_what_version_0_2_kept_in_the_browser_opens_whole(page):
+    def entry(word, nth=0):
+        return dict.fromkeys(["phrase", "hint", "translation", "means"], "") | {
+            "word": word,
+            "nth": nth,
+        }
+
+    text, yellow, none = "red\nblue\nred", {"picture": of("yellow")}, {"picture": "none"}
+    listed = {"text": text, "submitted": {"text": text, "file": None, "columns": ""}}
+    listed["corrections"] = [
+        {"entry": entry("red", 1), "changes": yellow},
+        {"entry": entry("lime"), "changes": none},
+    ]
+    sentence = "😀 Red and red."
+    story = dict.fromkeys(["text", "submitted"], f"{sentence}\n{sentence}\nSam sleeps.")
+    story["swaps"] = [
+        {"word": "red", "sentence": sentence, "repeat": 1, "nth": 1, "changes": yellow},
+        {"word": "cat", "sentence": "A cat sat.", "repeat": 0, "nth": 0, "changes": none},
+        {"word": "sam", "changes": {"picture": of("cyan")}},
+    ]
+    kept = {"list": json.dumps(listed), "story": json.dumps(story)}
+    page.evaluate("(kept) => { Object.assign(sessionStorage, kept); }", kept)
+    for _ in range(2):
+        page.reload()
+        expect(page.locator("#unplaced li")).to_have_text(["lime: no picture Forget"])
+        settle(page)
+        rows = table(download(page, "CSV"))
+        assert [row["picture"] for row in rows] == [of("red"), of("blue"), of("yellow")]
+
+    go(page, "Story")
+    for _ in range(2):
+        expect(page.locator(".unit .own")).to_have_count(2)
+        expect(page.locator("#unplaced li")).to_have_text(["cat: no picture Forget"])
+        own = [r for r in table(download(page, "CSV")) if r["picture"] != r["suggested"]]
+        places = [(row["sentence"], row["text"], row["picture"]) for row in own]
+        assert places == [("2", "red.", of("yellow")), ("3", "Sam", of("cyan"))]
+        page.reload()
+
+
 def test_a_dropped_list_shows_its_progress(page):
     held = []
     page.route("**/api/cards", lambda route: held.append(route))

@@ -153,6 +153,21 @@ def test_illustrate_takes_corrections_and_writes_every_format(client):
         assert file.headers["content-type"].startswith(chosen.media_type)
 
 
+def test_the_server_places_corrections_and_gives_no_place_twice(client):
+    noun, verb = ({"word": "watch", "pos": pos} for pos in ("noun", "verb"))
+    before = [{"parts": [noun, verb], "places": [0, 7]}, {"parts": [noun, verb], "places": [1, 0]}]
+    answer = client.post("/api/placed/entries", json={"now": [verb, noun], "before": before})
+    assert answer.json() == {"places": [[1, None], [0, None]]}
+
+    old, new = (
+        [{"text": text, "paragraph": 0}]
+        for text in ("I paint with my brush.", "I get the paint and paint with my brush.")
+    )
+    before = [{"parts": old, "places": [[0, 2, 7], [3, 0, 1]]}]
+    answer = client.post("/api/placed/words", json={"now": new, "before": before})
+    assert answer.json() == {"places": [[[0, 20, 25], None]]}
+
+
 @pytest.mark.parametrize(
     "headers",
     [

@@ -25,7 +25,7 @@ from picsense.support.records import members
 from picsense.tasks import stories
 
 MAX_PICTURES, MAX_PICTURE_BYTES = 200, 50 * 2**20
-MAX_TOP, MAX_ENTRIES = 500, 1000
+MAX_TOP, MAX_ENTRIES, MAX_VERSIONS = 500, 1000, 20
 
 Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 Name = Annotated[str, Field(max_length=200)]
@@ -200,7 +200,33 @@ class StripsForm(WithOwnPictures):
     sentences: UploadFile = Field(description="JSON: what was reviewed.")
     lang: Name = "en"
     title: Name = ""
-    format: Literal["html", "csv"]
+    format: Literal["html", "csv", "xlsx"]
+
+
+class ListVersion(BaseModel):
+    parts: list[ListedEntry] = Field(max_length=MAX_ENTRIES)
+    places: list[int] = Field(max_length=MAX_ENTRIES)
+
+
+class ListVersions(BaseModel):
+    now: list[ListedEntry] = Field(max_length=MAX_ENTRIES)
+    before: list[ListVersion] = Field(max_length=MAX_VERSIONS)
+
+
+class KeptSentence(BaseModel):
+    text: str = Field(min_length=1)
+    paragraph: int
+
+
+class StoryVersion(BaseModel):
+    parts: list[KeptSentence]
+    places: list[tuple[int, int, int]] = Field(max_length=stories.MAX_CHARACTERS)
+
+
+class StoryVersions(BaseModel):
+    now: list[KeptSentence]
+    before: list[StoryVersion] = Field(max_length=MAX_VERSIONS)
+    lang: Name = "en"
 
 
 # What the server adds to a result.

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Response
 from pydantic import TypeAdapter
 
+from picsense.documents.export.spreadsheets import SPREADSHEETS
+from picsense.documents.stories.following import Place, Words
 from picsense.documents.stories.output import render
 from picsense.documents.stories.records import Sentence, Story, Unit
 from picsense.errors import InputError
@@ -21,7 +23,7 @@ from picsense.web.work import Shop
 
 router = APIRouter(prefix="/api")
 
-_MEDIA_TYPES = {"html": "text/html", "csv": "text/csv"}
+_MEDIA_TYPES = {"html": "text/html"} | {k[1:]: each.media_type for k, each in SPREADSHEETS.items()}
 _REVIEWED = TypeAdapter(list[schemas.ReviewedSentence])
 
 
@@ -30,9 +32,7 @@ async def sentences(body: schemas.StoryBody, shop: Shop) -> Response:
     """A story's sentences, each with those of its words that the whole story shows to be names."""
 
     def work() -> object:
-        if len(body.text) > stories.MAX_CHARACTERS:
-            limit = stories.MAX_CHARACTERS
-            raise InputError(f"The story is longer than {limit:,} characters. Split it.")
+        stories.check_length(len(body.text))
         lang = shop.ranker.language(body.lang)
         teller = Teller(shop.served.library, lang)
         found = [
@@ -59,10 +59,19 @@ async def units(body: schemas.UnitsBody, shop: Shop) -> Response:
     def work() -> object:
         served = shop.served
         indexing = served.is_partial()
-        teller = Teller(served.library, shop.ranker.language(body.lang))
-        told = thread_map(lambda s: teller.units(s.text, s.names, []), body.sentences, cores())
-        shown = [{"units": [_to_review(unit, served) for unit in each]} for each in told]
-        return {"sentences": shown, "indexing": indexing}
+        teller = Teller(served.library, lang := shop.ranker.language(body.lang))
+
+        def shown(asked: schemas.ListedSentence) -> object:
+            told = Sentence(asked.text, teller.units(asked.text, asked.names, []))
+            words = Words([told], stories.splitter(teller), lang)
+            places = (words.span(words.within(Place(0, *span))) for span in told.spans())
+            return {
+                "units": [
+                    _to_review(*each, served) for each in zip(told.units, places, strict=True)
+                ]
+            }
+
+        return {"sentences": [*thread_map(shown, body.sentences, cores())], "indexing": indexing}
 
     return await shop.answer(work)
 
@@ -99,9 +108,10 @@ async def strips(
     return await shop.answer(work)
 
 
-def _to_review(unit: Unit, served: ServedFolder) -> dict[str, Any]:
+def _to_review(unit: Unit, place: Place | None, served: ServedFolder) -> dict[str, Any]:
     return {
         "text": unit.text,
+        "span": place and (place.start, place.end),
         "word": unit.word,
         "sense": unit.sense and unit.sense.to_dict(),
         "picture": unit.picture and served.described(unit.picture),

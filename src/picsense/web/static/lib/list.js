@@ -7,14 +7,16 @@ import { Job } from "./job.js";
 import { keep, large, newId, recall } from "./kept.js";
 import { Lookups } from "./lookups.js";
 import { ownPicture, removeOwn, restoreOwn } from "./own.js";
+import { Corrections } from "./placing.js";
 import { settings } from "./settings.js";
+import { listVersions } from "./upgrading.js";
 
 const BLANK = {
   text: "",
   file: null, // In place of the text: { id, name } of a workbook or a board.
   columns: "",
   submitted: null, // The three above, as the cards were made from them.
-  corrections: [], // { entry, changes }. One outlives its entry, which may be pasted back.
+  versions: [], // With the corrections, as lib/placing.js keeps them.
   title: "",
   named: null,
   front: "word",
@@ -27,6 +29,7 @@ export const state = recall("list", structuredClone(BLANK));
 /** Its result has `rows`, `notes`, and the `form` that they were read from. */
 export const reading = new Job();
 export const opening = new Job();
+export const corrections = new Corrections({ state, change }, "/api/placed/entries");
 export const cards = new Lookups("cards", {
   atOnce: 8,
   async ask(requests) {
@@ -91,40 +94,25 @@ export async function read() {
     const lang = statedLanguage();
     const form = { file: new File([content], file?.name ?? "The list"), lang, columns };
     const { entries, notes } = await (await send("/api/entries", form, signal)).json();
-    await restoreOwn(state.corrections.map(({ changes }) => changes.own).filter(Boolean));
-    return { rows: withCorrections(entries), notes, form };
+    const parts = entries.map(filledCells);
+    if (state.corrections) {
+      change({ versions: listVersions(state.corrections, entries), corrections: undefined });
+    }
+    await restoreOwn(corrections.all.map(({ changes }) => changes.own).filter(Boolean));
+    await corrections.follow(parts, {}, signal);
+    const rows = entries.map((entry, place) => ({
+      entry,
+      place,
+      correction: corrections.at(place),
+    }));
+    return { rows, notes, form };
   });
   wantCards();
 }
 
-/** A correction stays with its word, phrase and hint. Of equal entries, the likest takes it. */
-function withCorrections(entries) {
-  const rows = entries.map((entry) => ({ entry, correction: null }));
-  const free = new Set(state.corrections);
-  const asked = ["word", "phrase", "hint"];
-  const settled = [...asked, "translation", "means"];
-  for (const roles of [[...settled, "nth"], settled, asked]) {
-    const keyOf = (entry) => JSON.stringify(roles.map((role) => entry[role]));
-    const waiting = Map.groupBy(free, ({ entry }) => keyOf(entry));
-    for (const [row, identity] of identities(rows).filter(([{ correction }]) => !correction)) {
-      row.identity = identity;
-      row.correction = waiting.get(keyOf(identity))?.shift() ?? null;
-      free.delete(row.correction);
-    }
-  }
-  return rows;
-}
-
-function identities(rows) {
-  const seen = new Map();
-  return rows.map((row) => {
-    const { word, phrase, hint, translation, means } = row.entry;
-    const identity = { word, phrase, hint, translation, means };
-    const nth = seen.get(JSON.stringify(identity)) ?? 0;
-    seen.set(JSON.stringify(identity), nth + 1);
-    return [row, { ...identity, nth }];
-  });
-}
+/** The browser has little room, and most cells are empty. */
+const filledCells = ({ notes, ...entry }) =>
+  Object.fromEntries(Object.entries(entry).filter(([, cell]) => cell));
 
 export const rows = () => reading.result?.rows ?? [];
 
@@ -141,10 +129,18 @@ function wantCards(urgent = []) {
 
 export function correct(row, changes) {
   const after = merged(row.correction?.changes, changes);
-  const others = state.corrections.filter((each) => each !== row.correction);
-  row.correction = after && { entry: row.identity, changes: after };
-  change({ corrections: after ? [...others, row.correction] : others });
+  corrections.remove((each) => each === row.correction);
+  const { word, phrase, hint, translation } = row.entry;
+  const context = phrase || hint || translation;
+  const text = context ? `${word} (${context})` : word;
+  row.correction = after && { place: row.place, text, changes: after };
+  if (after) corrections.add(row.correction);
   wantCards([row]);
+}
+
+export function forget(correction) {
+  removeOwn(correction.changes.own);
+  corrections.remove((each) => each === correction);
 }
 
 /** Each row with its card, its picture and its notes, as they are shown and as they are saved. */
@@ -212,9 +208,10 @@ export function download(format) {
 }
 
 export function startOver() {
-  for (const { changes } of state.corrections) removeOwn(changes.own);
+  for (const { changes } of corrections.all) removeOwn(changes.own);
+  corrections.remove(() => true);
   for (const file of [state.file, state.submitted?.file]) if (file) large.delete(file.id);
-  change(structuredClone(BLANK));
+  change({ ...structuredClone(BLANK), corrections: undefined });
   reading.clear();
   cards.want([]);
 }

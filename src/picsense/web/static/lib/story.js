@@ -7,23 +7,26 @@ import { Job } from "./job.js";
 import { keep, recall } from "./kept.js";
 import { Lookups } from "./lookups.js";
 import { ownPicture, removeOwn, restoreOwn } from "./own.js";
+import { Corrections } from "./placing.js";
 import { settings } from "./settings.js";
+import { storyVersions } from "./upgrading.js";
 import { wordsOf } from "./words.js";
 
 const BLANK = {
   text: "",
   submitted: "",
-  // { word, sentence, repeat, nth, changes }. One with no sentence holds wherever its word stands.
-  swaps: [],
+  versions: [], // With the swaps of single words, as lib/placing.js keeps them.
+  swaps: [], // { word, changes }: those that hold wherever their word stands.
   title: "",
 };
 
 export const state = recall("story", structuredClone(BLANK));
-/** Its result has the `sentences`, each with its `text`, `paragraph`, `names` and `repeat`; and `lang`. */
+/** Its result has the `sentences`, each with its `text`, `paragraph` and `names`; and `lang`. */
 export const reading = new Job();
 export const opening = new Job();
+const corrections = new Corrections({ state, change }, "/api/placed/words");
 
-export const strips = new Lookups("strips", {
+export const strips = new Lookups("units", {
   atOnce: 4,
   async ask(requests) {
     const body = { sentences: requests, lang: requests[0].lang };
@@ -66,82 +69,86 @@ export function openFile(file) {
 export async function read() {
   if (!state.submitted) return;
   const { lang } = settings;
-  const known = new Set(reading.result?.sentences.map(({ text }) => text));
   await reading.run(async (signal) => {
     const { sentences } = await post("/api/sentences", { text: state.submitted, lang }, signal);
-    await restoreOwn(state.swaps.map(({ changes }) => changes.own).filter(Boolean));
-    for (const same of Map.groupBy(sentences, ({ text }) => text).values()) {
-      for (const [repeat, sentence] of same.entries()) sentence.repeat = repeat;
-    }
+    const parts = sentences.map(({ text, paragraph }) => ({ text, paragraph }));
+    const { true: old, false: swaps = [] } = Object.groupBy(state.swaps, (s) => "sentence" in s);
+    if (old) change({ versions: storyVersions(old, parts, lang), swaps });
+    await restoreOwn(
+      allSwaps()
+        .map(({ changes }) => changes.own)
+        .filter(Boolean),
+    );
+    await corrections.follow(parts, { lang }, signal);
     return { sentences, lang };
   });
   if (!reading.result) return;
-  followRewording(reading.result.sentences, known);
   strips.want(reading.result.sentences.map(requestOf));
   wantNamed();
 }
 
 const requestOf = ({ text, names }) => ({ text, names, lang: reading.result.lang });
-const keysOf = (text) => wordsOf(text, settings.lang).map(({ key }) => key);
-const keyOf = (text) => keysOf(text).join(" ");
+const keyOf = (text) =>
+  wordsOf(text, settings.lang)
+    .map(({ key }) => key)
+    .join(" ");
+const allSwaps = () => [...corrections.all, ...state.swaps];
 
 function wantNamed() {
-  const names = state.swaps.map(({ changes }) => changes.picture);
+  const names = allSwaps().map(({ changes }) => changes.picture);
   named.want(names.filter((name) => name && name !== "none"));
 }
 
-/** A swap whose sentence is gone moves to a new one that has most of its words. */
-function followRewording(sentences, known) {
-  for (const swap of state.swaps) {
-    if (!known.has(swap.sentence) || sentences.some(({ text }) => text === swap.sentence)) continue;
-    const before = keysOf(swap.sentence);
-    const shared = ({ text }) => before.filter((key) => keysOf(text).includes(key)).length;
-    const [heir] = sentences
-      .filter((each) => !known.has(each.text) && 2 * shared(each) > before.length)
-      .sort((a, b) => shared(b) - shared(a));
-    if (heir) Object.assign(swap, { sentence: heir.text, repeat: heir.repeat });
-  }
-  change({});
+export function forget(swap) {
+  removeOwn(swap.changes.own);
+  state.swaps = state.swaps.filter((each) => each !== swap);
+  corrections.remove((each) => each === swap);
 }
 
-const isAt = (swap, place) =>
-  ["word", "sentence", "repeat", "nth"].every((n) => swap[n] === place[n]);
-
-const swapAt = (place) =>
-  state.swaps.find((swap) => isAt(swap, place)) ??
-  state.swaps.find(({ word, sentence }) => !sentence && word === place.word);
-
-export function swap(place, changes, isEverywhere) {
-  const isReplaced = (each) =>
-    isEverywhere ? each.word === place.word : changes ? isAt(each, place) : each === swapAt(place);
-  for (const each of state.swaps.filter(isReplaced)) removeOwn(each.changes.own);
-  const swaps = state.swaps.filter((each) => !isReplaced(each));
-  if (changes) swaps.push({ ...(isEverywhere ? { word: place.word } : place), changes });
-  change({ swaps });
+/** With no `changes`, it takes back the swap that the unit shows. */
+export function swap(unit, changes, isEverywhere) {
+  const { key, place } = unit;
+  const alike = units().filter((each) => each.key === key);
+  const replaced = isEverywhere
+    ? [...alike.map((each) => corrections.at(each.place)), everywhere(key)]
+    : [corrections.at(place) ?? (!changes && everywhere(key))];
+  for (const each of replaced.filter(Boolean)) forget(each);
+  if (changes && isEverywhere) change({ swaps: [...state.swaps, { word: key, changes }] });
+  else if (changes) corrections.add({ place, text: `${key} (${unit.sentence})`, changes });
   wantNamed();
 }
 
-function reviewedUnit(unit, place) {
-  const changes = swapAt(place)?.changes;
+const everywhere = (key) => state.swaps.find(({ word }) => word === key);
+
+function reviewedUnit(unit, number, sentence) {
+  const place = unit.span && [number, ...unit.span];
+  const key = keyOf(unit.text);
+  const swap = corrections.at(place) ?? everywhere(key);
+  const changes = swap?.changes;
   const chosen = ownPicture(changes?.own) ?? named.get(changes?.picture)?.picture;
   const isOwn = Boolean(chosen) || changes?.picture === "none";
   const isLost = changes && !isOwn && !named.busy;
-  return { ...unit, place, changes, isOwn, isLost, picture: isOwn ? chosen : unit.picture };
+  const picture = isOwn ? chosen : unit.picture;
+  return { ...unit, sentence, place, key, swap, changes, isOwn, isLost, picture };
 }
 
 /** The sentences that are ready, with their units as they are shown and as they are saved. */
 export function reviewed() {
-  return (reading.result?.sentences ?? []).flatMap((sentence) => {
-    const { text, repeat } = sentence;
-    const words = [];
-    const units = strips.get(requestOf(sentence))?.units.map((unit) => {
-      const word = keyOf(unit.text);
-      const nth = words.filter((each) => each === word).length;
-      words.push(word);
-      return reviewedUnit(unit, { word, sentence: text, repeat, nth });
-    });
-    return units ? [{ ...sentence, units }] : [];
+  return (reading.result?.sentences ?? []).flatMap((sentence, number) => {
+    const found = strips.get(requestOf(sentence))?.units;
+    const units = found?.map((unit) => reviewedUnit(unit, number, sentence.text));
+    return units ? [{ ...sentence, number, units }] : [];
   });
+}
+
+export const units = () => reviewed().flatMap((sentence) => sentence.units);
+
+/** The swaps that no unit shows, as when their word has become part of a longer unit. */
+export function unplaced(sentences) {
+  if (!strips.isWhole) return corrections.unplaced;
+  const shown = sentences.flatMap((sentence) => sentence.units);
+  const [swaps, keys] = ["swap", "key"].map((name) => new Set(shown.map((unit) => unit[name])));
+  return allSwaps().filter((each) => !(swaps.has(each) || keys.has(each.word)));
 }
 
 export const UNTITLED = "My story";
@@ -167,7 +174,8 @@ export function download(format) {
 }
 
 export function startOver() {
-  for (const { changes } of state.swaps) removeOwn(changes.own);
+  for (const { changes } of allSwaps()) removeOwn(changes.own);
+  corrections.remove(() => true);
   change(structuredClone(BLANK));
   reading.clear();
   strips.want([]);

@@ -47,7 +47,7 @@ export function cardView({ row, card, picture, notes, isWaiting }) {
     "li",
     {
       class: notes.length ? "card doubtful" : "card",
-      key: JSON.stringify(row.identity),
+      key: `${row.place} ${row.entry.word}`,
       "aria-busy": isWaiting,
     },
     button(

@@ -8,12 +8,12 @@ import { counted } from "../lib/wording.js";
 import { button, failure, hint, input, labelled, notice } from "../parts/controls.js";
 import { openPicker } from "../parts/picker.js";
 import { blank, credits, image } from "../parts/pictures.js";
-import { lookupNotes } from "../parts/reviewing.js";
+import { lookupNotes, unplacedNotes } from "../parts/reviewing.js";
 import { downloadButtons, writingForm } from "../parts/writing.js";
 
 const { state, reading, strips, named, change } = story;
 
-const FORMATS = { html: "Printable page", csv: "CSV" };
+const FORMATS = { html: "Printable page", xlsx: "Workbook", csv: "CSV" };
 const WRITING = {
   id: "story",
   label: "A short story",
@@ -25,19 +25,17 @@ const WRITING = {
 };
 
 function pick(unit) {
-  const { place, picture, changes } = unit;
-  const same = story
-    .reviewed()
-    .flatMap(({ units }) => units.filter((each) => each.place.word === place.word));
-  const word = unit.word || place.word;
+  const { key, sentence, picture, changes } = unit;
+  const repeats = story.units().filter((each) => each.key === key).length;
+  const word = unit.word || key;
   openPicker(() => ({
     title: word,
-    question: { word, phrase: place.sentence, lang: reading.result.lang },
+    question: { word, phrase: sentence, lang: reading.result.lang },
     picture,
     choices: unit.choices,
     isCorrected: Boolean(changes),
-    repeats: same.length,
-    correct: (changed, isEverywhere) => story.swap(place, changed, isEverywhere),
+    repeats,
+    correct: (changed, isEverywhere) => story.swap(unit, changed, isEverywhere),
   }));
 }
 
@@ -52,7 +50,7 @@ function unitView(unit) {
   const about = {
     title: picture?.name,
     "aria-label": `Change the symbol for ${text}`,
-    disabled: !place.word,
+    disabled: !place,
   };
   return h(
     "li",
@@ -84,6 +82,7 @@ function review() {
         "edited",
         "You have changed the story. The symbols and downloads follow when you press Add symbols.",
       ),
+    unplacedNotes(story.unplaced(sentences), story.forget, "word"),
     lookupNotes(strips, sentences.length, reading.result.sentences.length, "sentences"),
     !strips.error && failure(named.error),
     sentences.length > 0 &&
@@ -93,10 +92,10 @@ function review() {
         `${counted(sentences.length, "sentence")}, ${counted(pictures.length, "symbol")}`,
         h("span", { class: "quiet" }, " · Click a word to change its symbol"),
       ),
-    sentences.map(({ text, repeat, units }) =>
+    sentences.map(({ text, number, units }) =>
       h(
         "ol",
-        { class: "sentence", key: `${repeat} ${text}`, ...inLanguage(reading.result.lang) },
+        { class: "sentence", key: `${number} ${text}`, ...inLanguage(reading.result.lang) },
         units.map(unitView),
       ),
     ),

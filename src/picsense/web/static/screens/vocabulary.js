@@ -18,7 +18,7 @@ import {
   select,
 } from "../parts/controls.js";
 import { credits } from "../parts/pictures.js";
-import { lookupNotes } from "../parts/reviewing.js";
+import { lookupNotes, unplacedNotes } from "../parts/reviewing.js";
 import { downloadButtons, writingForm } from "../parts/writing.js";
 
 const { state, reading, cards, change } = list;
@@ -28,6 +28,7 @@ const FORMATS = {
   html: "Printable board",
   obz: "Open Board (.obz)",
   obf: "Open Board (.obf)",
+  xlsx: "Workbook",
   csv: "CSV",
 };
 const FRONTS = [
@@ -152,6 +153,7 @@ function review() {
         "edited",
         "You have changed the list. The cards and downloads follow when you press Find pictures.",
       ),
+    unplacedNotes(list.corrections.unplaced, list.forget, "entry"),
     lookupNotes(cards, all.length, list.rows().length, "words"),
     all.length > 0 &&
       h(
