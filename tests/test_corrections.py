@@ -179,7 +179,7 @@ def test_a_plain_table_corrects_a_list(desk):
 
 
 @pytest.mark.parametrize(
-    "content", [b"Dear Jo,\nhere is the list.\n", b"red\ngreen\n", b"\x89PNG\0\0", b'{"a": 1}']
+    "content", [b"Dear Jo,\nhere is the list.\n", b"red\ngreen\n", b"\x89PNG\0\0", b'{"a": 1}', b""]
 )
 def test_corrections_that_are_no_table_are_an_error(desk, content):
     desk.table.write_bytes(content)
@@ -205,6 +205,9 @@ def test_a_deleted_row_is_named_but_a_new_entry_is_not(desk, caplog):
     assert [card.word for card in desk.cards(desk.table)] == ["red", "blue"]
     assert len(desk.run()) == 3
     assert "has no row for: green. To delete a row does not drop it from the list" in caplog.text
+    desk.table.write_text(desk.table.read_text().splitlines()[0])
+    desk.run()
+    assert "has no row for: red; green; blue." in caplog.text
 
 
 def test_a_namesake_does_not_take_a_chosen_pictures_place(desk):
@@ -388,6 +391,12 @@ def test_a_file_that_is_not_ours_is_set_aside(desk):
     export.save(desk.cards(["red"]), desk.table)
     assert pictures(desk.rows()) == [("red", "red")]
     assert desk.kept() == ["word,picture\nred,none\n"]
+
+
+def test_an_empty_file_is_simply_replaced(desk):
+    desk.table.touch()
+    export.save(desk.cards(["red"]), desk.table)
+    assert (pictures(desk.rows()), desk.kept()) == ([("red", "red")], [])
 
 
 def test_the_first_releases_table(desk):

@@ -55,7 +55,7 @@ def story(
     is_table = suffix_of(output) != ".html"
     check_output(output, text, *ranker.files)
     opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
-    if not corrections and is_table and read_rows(output, "en") is not None:
+    if not corrections and is_table and output.is_file() and read_rows(output, "en"):
         corrections = output
     told = tell(text, opened, lang=lang, corrections=corrections)
     skipped = opened.skipped(told.lang)

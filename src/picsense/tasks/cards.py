@@ -71,7 +71,7 @@ def illustrate(
     )
     entries = [replace(entry, lang=entry.lang or ranker.lang) for entry in entries]
     unplaced: list[Unplaced] = []
-    if corrections:
+    if corrections and Path(corrections).exists():
         entries, unplaced = corrected(entries, Path(corrections))
         warn_of_unplaced(unplaced)
     files = [each for each in (corrections, vocabulary) if isinstance(each, str | os.PathLike)]

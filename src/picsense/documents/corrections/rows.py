@@ -18,9 +18,8 @@ from pathlib import Path, PurePath
 
 from picsense.documents.corrections import NO_PICTURE
 from picsense.documents.corrections.damage import is_damaged, may_become_a_value
-from picsense.errors import InputError
 from picsense.language import LANGUAGES, language_named
-from picsense.language.tables import HEADER_WITHIN, IsHeading, Table, read_tables
+from picsense.language.tables import HEADER_WITHIN, Table
 from picsense.store.entries import digest
 from picsense.store.files import identity
 
@@ -139,15 +138,6 @@ def _heading_hash(heading: str) -> str:
     return hash_of(heading)[:_OF_HEADING]
 
 
-def tables_at(path: Path, lang: str, is_heading: IsHeading) -> list[Table]:
-    """As `read_tables`, but a file that is not there yet, or is empty, has none."""
-    if identity(path) is None or (path.is_file() and not path.stat().st_size):
-        return []
-    if tables := read_tables(path, lang, is_heading):
-        return tables
-    raise InputError(f"{path} has no rows.")
-
-
 def written_rows(table: Table, headings: Collection[str]) -> list[WrittenRow] | None:
     """None if the table is not one of picsense's. `headings` are ours, and may be in any case."""
     for place, (_, header) in enumerate(table.rows[:HEADER_WITHIN]):
@@ -190,7 +180,7 @@ def may_lack_rows(rows: Sequence[WrittenRow]) -> bool:
     """Whether the user may have deleted some. A table of version 0.2 cannot say that none is."""
     stamps = [row.stamp for row in rows if row.stamp.hashes]
     numbers = {stamp.number for stamp in stamps}
-    return any(not stamp.count or stamp.count > len(numbers) for stamp in stamps)
+    return not rows or any(not stamp.count or stamp.count > len(numbers) for stamp in stamps)
 
 
 def warn_of_damage(rows: Sequence[WrittenRow]) -> None:

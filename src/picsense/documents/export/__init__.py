@@ -3,9 +3,10 @@
 import logging
 import os
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from itertools import count
 from pathlib import Path
@@ -63,13 +64,16 @@ def save(
     cards = [replace(c, name=name_beside(path, c.name, c.entry.picture)) for c in cards]
     content = chosen(cards, title or path.stem, path if path.is_file() else None, **design)
     entries = [card.entry for card in cards]
-    write_kept(output, content, chosen.would_lose(entries, path) if chosen.would_lose else None)
+    write_kept(output, content, partial(chosen.would_lose, entries) if chosen.would_lose else None)
 
 
-def write_kept(output: StrPath, content: bytes, loss: str | None) -> None:
-    """`loss` says what of the user's is in the file that is there now, which is then set aside."""
+def write_kept(
+    output: StrPath, content: bytes, would_lose: Callable[[Path], str | None] | None
+) -> None:
+    """The file that is there is set aside if `would_lose` names something of the user's in it."""
     path = Path(output)
-    if not (loss := loss or additions(path)):
+    is_there = os.path.isfile(path) and path.stat().st_size  # noqa: PTH113 - it never raises
+    if not (would_lose and is_there and (loss := would_lose(path) or additions(path))):
         write_file(output, content)
         return
     names = (path.with_suffix(f".{number}{path.suffix}") for number in count(1))

@@ -12,7 +12,6 @@ from picsense.documents.corrections.rows import (
     WrittenRow,
     hash_of,
     may_lack_rows,
-    tables_at,
     warn_of_damage,
 )
 from picsense.documents.lists import entries_in
@@ -21,12 +20,12 @@ from picsense.documents.lists.entries import Entry
 from picsense.documents.lists.following import follow_entries
 from picsense.documents.lists.table import cells_of, edits_of, entry_from, own_cells, written_rows
 from picsense.errors import InputError
-from picsense.language.tables import HEADER_WITHIN, Table
+from picsense.language.tables import HEADER_WITHIN, Table, read_tables
 
 
 def corrected(entries: Sequence[Entry], table: Path) -> tuple[list[Entry], list[Unplaced]]:
     """The entries with the table's corrections, and the corrections that found no entry."""
-    tables = tables_at(table, _language(entries), heading)
+    tables = read_tables(table, _language(entries), heading)
     rows = _ours(tables)
     rows, places = _placed(plain_rows(tables, table) if rows is None else rows, entries)
     warn_of_damage(rows)
@@ -62,8 +61,8 @@ def plain_rows(tables: Sequence[Table], path: Path) -> list[WrittenRow]:
 
 
 def is_written(path: Path) -> bool:
-    """Whether the file is a table that picsense wrote, or is not there yet."""
-    return _written(path, "en") is not None
+    """Whether the file is a table that picsense wrote."""
+    return path.is_file() and _written(path, "en") is not None
 
 
 def would_lose(entries: Sequence[Entry], table: Path) -> str | None:
@@ -91,14 +90,14 @@ def _language(entries: Sequence[Entry]) -> str:
 
 def _written(path: Path, lang: str) -> list[WrittenRow] | None:
     with suppress(InputError):
-        return _ours(tables_at(path, lang, heading))
+        return _ours(read_tables(path, lang, heading))
     return None
 
 
 def _ours(tables: Sequence[Table]) -> list[WrittenRow] | None:
-    """None if there are tables, and picsense wrote none of them."""
+    """None if picsense wrote none of the tables."""
     written = [rows for rows in map(written_rows, tables) if rows is not None]
-    return [row for rows in written for row in rows] if written or not tables else None
+    return [row for rows in written for row in rows] if written else None
 
 
 def _is_the_users(row: WrittenRow) -> bool:

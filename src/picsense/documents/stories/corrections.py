@@ -10,7 +10,6 @@ from picsense.documents.corrections.rows import (
     STAMP,
     WrittenRow,
     may_lack_rows,
-    tables_at,
     warn_of_damage,
 )
 from picsense.documents.lists.columns import heading
@@ -27,6 +26,7 @@ from picsense.documents.stories.table import (
     read_rows,
 )
 from picsense.language import text
+from picsense.language.tables import read_tables
 
 Placing = tuple[Correction, str, Place | None]
 """A correction, the words that it was made for, and where it goes now."""
@@ -38,7 +38,7 @@ def corrected(
     """The drafts with the table's corrections before their own, and those that found no word."""
     words, placings, unplaced = Words(drafts, split, lang), list[Placing](), list[Unplaced]()
     if table and (rows := read_rows(table, lang)) is None:
-        placings += _everywhere(plain_rows(tables_at(table, lang, heading), table), table, words)
+        placings += _everywhere(plain_rows(read_tables(table, lang, heading), table), table, words)
     elif table and rows:
         warn_of_damage(rows)
         before = drafts_of(rows, lang, table.parent)

@@ -43,8 +43,10 @@ class Words:
         ]
         self.keys = [text.lemma_key(self.text(place), lang) for place in self.places]
         self.by_sentence: dict[int, set[str]] = defaultdict(set)
-        for place, key in zip(self.places, self.keys, strict=True):
-            self.by_sentence[place.sentence].add(key)
+        self._by_key: dict[str, list[int]] = defaultdict(list)
+        for word, key in enumerate(self.keys):
+            self.by_sentence[self.places[word].sentence].add(key)
+            self._by_key[key].append(word)
 
     def text(self, place: Place) -> str:
         return self._sentences[place.sentence].text[place.start : place.end]
@@ -63,7 +65,7 @@ class Words:
 
     def occurrences(self, phrase: str) -> Iterator[Place]:
         keys = [text.lemma_key(phrase[a:b], self._lang) for a, b in self._split(phrase)]
-        for first in range(len(self.keys)):
+        for first in self._by_key.get(keys[0], ()) if keys else ():
             words = range(first, first + len(keys))
             if self.keys[first : words.stop] == keys and (place := self.span(words)):
                 yield place

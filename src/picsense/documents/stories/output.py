@@ -1,6 +1,7 @@
 """Writes a story as a page to print, or as a table to correct."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from picsense import pages
@@ -45,4 +46,4 @@ def save(story: Story, output: StrPath, *, title: str = "") -> None:
     """The format goes by the file's name. A table with changes that would be lost is set aside."""
     suffix, path = suffix_of(output), Path(output)
     content = render(story, suffix, title, path)
-    write_kept(output, content, would_lose(story, path) if suffix in SPREADSHEETS else None)
+    write_kept(output, content, partial(would_lose, story) if suffix in SPREADSHEETS else None)

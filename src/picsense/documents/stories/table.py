@@ -13,13 +13,13 @@ from picsense.documents.corrections.rows import (
     WrittenRow,
     hash_of,
     name_beside,
-    tables_at,
     written_rows,
 )
 from picsense.documents.stories.records import Story, Unit
 from picsense.errors import InputError
 from picsense.language import LANGUAGES, text
 from picsense.language.sentences import split_sentences
+from picsense.language.tables import read_tables
 
 _PLACE = ("paragraph", "sentence", "unit")
 HEADINGS = ("text", "picture", "word", "gloss", *_PLACE, "suggested", "lang", "credit")
@@ -82,11 +82,9 @@ def _row(unit: Unit, others: dict[str, str], table: Path | None) -> NewRow:
 
 
 def read_rows(path: Path, lang: str) -> list[WrittenRow] | None:
-    """None if it is not a story's table. One that is not there yet has no rows."""
+    """None if it is not a story's table."""
     with suppress(InputError):
-        if not (tables := tables_at(path, lang, lambda cell: cell.lower() in HEADINGS)):
-            return []
-        for table in tables:
+        for table in read_tables(path, lang, lambda cell: cell.lower() in HEADINGS):
             rows = written_rows(table, (*HEADINGS, STAMP))
             if rows and {"text", "sentence"} <= rows[0].cells.keys():
                 return rows

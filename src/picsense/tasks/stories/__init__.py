@@ -54,8 +54,8 @@ def story(
     drafts, lang = _drafts(text, lang, library)
     teller = Teller(library, lang)
     unplaced: list[Unplaced] = []
-    if corrections or any(each.corrections for each in drafts):
-        table = Path(corrections) if corrections else None
+    table = Path(corrections) if corrections and Path(corrections).exists() else None
+    if table or any(each.corrections for each in drafts):
         drafts, unplaced = corrected(drafts, table, splitter(teller), lang)
         warn_of_unplaced(unplaced)
     names = {word.key for each in drafts for word in teller.words(each.text) if word.is_name}
