@@ -1,6 +1,5 @@
 """What users stored with 0.1.0 opens whole. That version wrote the files in released/."""
 
-import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,32 +10,22 @@ import numpy as np
 import pytest
 from helpers import ANIMAL, name_of
 from PIL import Image
+from stored import RELEASED, adopt_index
 
 import picsense
 from picsense.pictures.reading import Picture
 from picsense.store.answers import Answers
-from picsense.store.entries import digest
 
-RELEASED = Path(__file__).parent / "released"
 # It saw the first as a blank, and skipped the others.
 DECODED_ANEW = ["white-icon.png", "short-of-memory.png", "square.svg"]
 
 
 @pytest.fixture
 def index_file(fresh_cache, tmp_path, monkeypatch):
-    """An index is tied to its folder's path and its files' times, so those alone are rewritten."""
     photos = shutil.copytree(RELEASED / "photos", tmp_path / "photos").resolve()
     shutil.copytree(RELEASED / "cache", fresh_cache, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    [path] = fresh_cache.glob("indexes/*.sqlite")
-    with closing(sqlite3.connect(path)) as db, db:
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
-        db.execute("UPDATE encoder SET folder = ?", [os.fsencode(photos)])
-        for (name,) in db.execute("SELECT path FROM files").fetchall():
-            status = (photos / name.decode()).stat()
-            stamp = f"{status.st_size} {status.st_mtime_ns}:{status.st_ctime_ns} 1"
-            db.execute("UPDATE files SET stamp = ? WHERE path = ?", [stamp, name])
-    return path.rename(path.with_stem(digest(os.fsencode(photos)).hex()))
+    return adopt_index(fresh_cache, photos, version=1)
 
 
 pytestmark = pytest.mark.usefixtures("index_file")

@@ -1,36 +1,24 @@
 """What users stored with 0.2.0 opens whole. That version wrote the files in released/0.2.0."""
 
-import os
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 from helpers import ANIMAL, name_of
+from stored import RELEASED, adopt_index
 
 import picsense
 from picsense.library import export, stories
-from picsense.store.entries import digest
-
-RELEASED = Path(__file__).parent / "released"
 
 
 @pytest.fixture(autouse=True)
 def desk(fresh_cache, tmp_path, monkeypatch):
-    """An index is tied to its folder's path and its files' times, so those alone are rewritten."""
     photos = shutil.copytree(RELEASED / "photos", tmp_path / "photos").resolve()
     shutil.copytree(RELEASED / "0.2.0", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    [path] = fresh_cache.glob("indexes/*.sqlite")
-    with closing(sqlite3.connect(path)) as db, db:
-        db.execute("UPDATE encoder SET folder = ?", [os.fsencode(photos)])
-        for (name,) in db.execute("SELECT path FROM files").fetchall():
-            status = (photos / name.decode()).stat()
-            stamp = f"{status.st_size} {status.st_mtime_ns}:{status.st_ctime_ns} 1"
-            db.execute("UPDATE files SET stamp = ? WHERE path = ?", [stamp, name])
-    path.rename(path.with_stem(digest(os.fsencode(photos)).hex()))
+    adopt_index(fresh_cache, photos, version=2)
 
 
 def test_an_index():

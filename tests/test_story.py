@@ -158,7 +158,7 @@ def test_the_command(tmp_path, built):
     assert Path(cat["picture"]).is_file()
     assert "feline" in cat["sense"]["gloss"]
     assert "Mulberry Symbols" in (tmp_path / "s.html").read_text()
-    assert ".html or .csv" in cli_error("story", text, "-o", tmp_path / "s.pdf")
+    assert ".html, .csv, .xlsx" in cli_error("story", text, "-o", tmp_path / "s.pdf")
 
 
 def test_a_name_and_its_homonym_keep_apart(family, ranker):
