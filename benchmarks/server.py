@@ -52,7 +52,7 @@ def endpoints(client: httpx.Client) -> None:
     entries = [{"word": item.word, "phrase": item.phrase} for item in ITEMS[120:128]]
     timed("entries, 20", lambda: client.post("/api/entries", files={"file": ("a.tsv", vocabulary)}))
     timed("cards, 8", lambda: client.post("/api/cards", json={"entries": entries}))
-    story = {"text": (Path(__file__).with_name("stories") / "park.txt").read_text("utf-8")}
+    story = {"text": (Path(__file__).with_name("stories") / "first/park.txt").read_text("utf-8")}
     timed("sentences", lambda: client.post("/api/sentences", json=story))
     told = {"sentences": client.post("/api/sentences", json=story).json()["sentences"][:4]}
     timed("units, 4 sentences", lambda: client.post("/api/units", json=told))

@@ -21,7 +21,7 @@ def timed(text: Path, name: str) -> None:
 
 
 def main() -> None:
-    files = sorted(Path(__file__).with_name("stories").glob("*.txt"))
+    files = sorted(Path(__file__).with_name("stories").glob("first/*.txt"))
     everyday = " ".join(each.read_text("utf-8") for each in files).split()
     rows = table(DATA / "sentences" / "coarse.tsv")
     varied = " ".join(row["sentence"] for row in rows[::3]).split()
