@@ -24,8 +24,8 @@ import picsense
 from picsense import PicsenseError
 from picsense.cli import auditing
 from picsense.lexicon import open_lexicon
-from picsense.matching.evidence import Search
 from picsense.matching.rivals import Rivals, kinds_among
+from picsense.matching.terms import Query
 from picsense.matching.weights import START, Logistic
 from picsense.support.vectors import unit
 
@@ -244,8 +244,8 @@ def test_errors_name_the_cause(filed, tmp_path):
 def test_no_picture_meets_the_rivals_more_than_twice(filed, monkeypatch):
     names = ["dog", "cat", "horse", "apple", "turkey", "goose"]
     library = filed({name: f"{name} " * 9 + names[n - 1] for n, name in enumerate(names)})
-    met, terms = [], Search.terms
-    monkeypatch.setattr(Search, "terms", lambda self, x: met.append(len(x)) or terms(self, x))
+    met, terms = [], Query.terms
+    monkeypatch.setattr(Query, "terms", lambda self, x: met.append(len(x)) or terms(self, x))
     assert len(picsense.audit(library).strays) == 6
     assert sum(met) == 60 + 6
 

@@ -16,7 +16,7 @@ import picsense
 from picsense import Card, Entry, Sense
 from picsense.documents import export
 from picsense.documents.lists import read_vocabulary
-from picsense.results import Credit
+from picsense.pictures.credit import Credit
 
 CREDIT = Credit("CC BY-SA 4.0", "The makers", "https://example.org/set", "https://example.org/l")
 VERB, NOUN = Sense("x:1", ("fly",), "to travel", "v"), Sense("x:2", ("iodine",), "an element")

@@ -16,7 +16,7 @@ from helpers import FLYING_BAT, ROOT, WOODEN_BAT
 from picsense import Card, Entry, Sense
 from picsense.documents.export import FORMATS
 from picsense.library import export
-from picsense.results import Credit
+from picsense.pictures.credit import Credit
 from picsense.web import downloads
 
 CLUB = Sense("x:1", ("bat",), "(sports) a club (of wood) for hitting a ball; often of willow")

@@ -17,6 +17,7 @@ from helpers import ROOT, Fixed, cli, cli_error, cli_json, name_of
 from PIL import Image
 
 import picsense
+from picsense.pictures.reading import Picture
 
 WITH_METHOD, WITH_OPTIONS, WITH_ENCODER, WITH_LEXICON = re.findall(
     r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.S
@@ -154,9 +155,8 @@ def test_every_type_in_a_result_or_a_methods_hands_is_exported():
     def shown_by(kind):
         if not is_dataclass(kind) or kind in (picsense.Weights, picsense.Item):  # Only handed on.
             return []
-        hints = get_type_hints(
-            kind, localns=dict(zip(picsense.__all__, exported, strict=True), Image=Image.Image)
-        )
+        known = dict(zip(picsense.__all__, exported, strict=True))
+        hints = get_type_hints(kind, localns=known | {"Image": Image.Image, "Picture": Picture})
         hidden = [each.name for each in fields(kind) if not each.repr or "hidden" in each.metadata]
         return [hint for name, hint in hints.items() if name not in hidden and name[0] != "_"]
 

@@ -49,11 +49,6 @@ def test_pictures_are_found_by_the_words_of_their_names():
     assert {word: names.places_with([word]).tolist() for word in expected} == expected
 
 
-def test_a_few_pictures_stand_for_all_that_are_called_alike():
-    paths = ["IMG_1.jpg", "Mum 1.jpg", "IMG_2.jpg", "IMG_3.jpg", "Mum 2.jpg", "mum 3.jpg", "Al.jpg"]
-    assert Names(paths).examples(2) == [0, 1, 2, 4, 6]
-
-
 @pytest.fixture
 def called(tmp_path):
     """What each picture of a folder is called, once the folder has a table."""
@@ -97,8 +92,8 @@ def test_a_sets_table_is_found_beside_its_folder(called):
         'grammar,tags,symbol-en,category-en,symbol-fr\nVerb,knot,"tie_,_to",Action,"nouer _, _ à"\n'
     )
     assert called("../symbol-info.csv", table)["tie_,_to.png"] == [
-        ("tie", "en", True, "action knot"),
-        ("nouer", "fr", True, "action knot"),
+        ("tie", "en", True),
+        ("nouer", "fr", True),
     ]
 
 

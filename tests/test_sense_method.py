@@ -7,12 +7,12 @@ import pytest
 from helpers import ANIMAL, DATA, DEMO, cli_error, cli_json
 
 import picsense
-from picsense.matching import fitting, judging, model
-from picsense.matching.evidence import Search
-from picsense.matching.readings import Reading, Readings
+from picsense.matching import constants, fitting, model
+from picsense.matching.prompts import Prompt, Prompts
 from picsense.matching.rivals import Rivals
+from picsense.matching.terms import Query
 from picsense.matching.verdict import Verdict
-from picsense.matching.weights import START, Logistic, Weights
+from picsense.matching.weights import START, Logistic, Thresholds, Weights
 
 DEV = DATA / "dev"
 
@@ -35,44 +35,84 @@ def test_the_formula_worked_out():
     assert model.scores(model.evidence(prior, terms, w)) == pytest.approx([expected])
 
 
+def terms_of(prompts, texts, rivals, picture, speaks_for=None, against=None):
+    """Each prompt's terms that are not 0. `texts` and `rivals` are numbers of axes."""
+    axes, shape = np.eye(len(picture), dtype=np.float32), (len(prompts.each), len(rivals))
+    speaks_for = np.zeros(shape) if speaks_for is None else np.float32(speaks_for)
+    against = np.ones(shape) if against is None else np.float32(against)
+    query = Query(prompts, axes[texts], 0 * axes[texts], axes[rivals], speaks_for, against, 1)
+    rows = query.terms(np.float32([picture]))[:, 0]
+    return [{t: value for t, value in zip(model.TERMS, row, strict=True) if value} for row in rows]
+
+
+def prompt(name, **cues):
+    return Prompt(picsense.Sense(name, (name,), ""), "", cues)
+
+
 def test_a_kind_speaks_for_a_reading_and_a_namesake_has_no_say():
     """The axes are the word, a description, and the rivals: a kind, a namesake and a stranger."""
-    axes = np.eye(5, dtype=np.float32)
-    readings = Readings("dog", "dog", [Reading(picsense.Sense("x", ("dog",), ""), "", {})])
-    speaks_for, against = np.float32([[1, 0, 0]]), np.float32([[0, 0, 1]])
-    search = Search(readings, axes[[0, 0, 1]], axes[2:], speaks_for, against, 1)
-    terms = zip(model.TERMS, search.terms(np.float32([[2, 3, 4, 9, 1]]))[0, 0], strict=True)
-    assert {term: value for term, value in terms if value} == pytest.approx(
+    prompts = Prompts("dog", "dog", [prompt("dog")])
+    [terms] = terms_of(prompts, [0, 0, 0, 1], [2, 3, 4], [2, 3, 4, 9, 1], [[1, 0, 0]], [[0, 0, 1]])
+    assert terms == pytest.approx(
         {
             "word: name": math.log(math.e**2 + math.e**4 + math.e ** (3 - 3)),
             "word: description": 3,
+            "word: word": 2,
             "word: rivals": 1,
+            "word: constant": 1,
         }
     )
 
 
 def test_the_word_counts_less_for_a_sense_that_the_picture_is_plainly_not_of():
-    axes, nobody = np.eye(4, dtype=np.float32), np.zeros((2, 1), np.float32)
-    senses = [Reading(picsense.Sense(name, ("bat",), ""), "", {}) for name in ("animal", "club")]
-    search = Search(
-        Readings("bat", "bat", senses), axes[[0, 0, 1, 2]], axes[3:], nobody, nobody + 1, 1
+    prompts = Prompts("bat", "bat", [prompt("animal"), prompt("club")])
+    terms = terms_of(prompts, [0, 0, 0, 1, 2], [3], [30, 9, 0, 0])
+    assert [each["word: name"] for each in terms] == pytest.approx([30, 30 - (9 - 3)], abs=1e-3)
+
+
+def test_a_picture_of_a_sense_that_is_ruled_out_loses():
+    prompts = Prompts("nail", "nail", [prompt("horny"), prompt("metal", context=-50)])
+    horny, _ = terms_of(prompts, [0, 0, 0, 1, 2], [3], [30, 2, 9, 0])
+    assert horny["bound: another sense"] == 9 - 2
+
+
+def test_a_scene_gains_only_where_it_suits_the_picture_better_than_any_one_thing():
+    """The axes are the word, the scene, a description and a rival."""
+    prompts = Prompts("dog", "dog", [prompt("dog")], "dog in the snow")
+    [snowy], [other] = (
+        terms_of(prompts, [0, 0, 1, 2], [3], p) for p in ([5, 12, 4, 6], [1, 7, 1, 9])
     )
-    names = search.terms(np.float32([[30, 9, 0, 0]]))[:, 0, model.TERMS.index("word: name")]
-    assert names == pytest.approx([30, 30 - (9 - 3)], abs=1e-3)
+    assert (snowy["scene: beyond the word"], snowy["scene: beyond the rivals"]) == (7, 6)
+    assert "scene: beyond the rivals" not in other
 
 
-def verdict(*match, among):
-    found = Verdict.of(np.array([*match, *[0.0] * (among - len(match))]))
+def test_what_all_things_share_does_not_set_a_text_apart():
+    spread = np.random.default_rng(0).normal(size=(2000, 3)) * [10, 1, 0.1]
+    distinct = Rivals.of([""] * 2000, {}, spread).distinct(np.eye(3) + spread.mean(axis=0))
+    mean = (100 + 1 + 0.01) / 3
+    assert np.diag(distinct) == pytest.approx([mean / (100 + mean), mean / (1 + mean), 1], abs=0.02)
+
+
+def verdict(*match, among, labelled=0):
+    """Odds of 1 are needed to fit and of 1/10 to be possible, for the best of a hundred."""
+    thresholds = Thresholds((0, 1, 1), (math.log(0.1), 0, 0), (-1, 2), 0.8)
+    match = np.array([*match, *[0.0] * (among - len(match))])
+    found = Verdict.of(match, np.arange(among) < labelled if labelled else None, thresholds)
     return "none" if found.none_fits else "unsure" if found.unsure else int(found.fits.sum())
 
 
 def test_the_three_answers():
-    assert [verdict(match, among=1000) for match in (0.99, 0.6, 0.1)] == [1, "unsure", "none"]
-    assert verdict(0.6, among=10) == 1, "one of few does not look right by accident"
+    assert [verdict(match, among=1000) for match in (0.95, 0.6, 0.05)] == [1, "unsure", "none"]
+    assert verdict(0.6, among=100) == 1, "one of few does not look right by accident"
     assert verdict(*[0.6] * 20, among=1000) == 20, "nor do many"
-    assert verdict(0.75, 0.4, 0.2, among=1000) == 2, "nor one nearly as good as one that fits"
-    assert verdict(0.99, 0.4, among=10**6) == 1
-    assert verdict(*[0.3] * 20, among=10**6) == "none"
+    assert verdict(0.92, 0.7, 0.5, among=1000) == 2, "nor one nearly as good as one that fits"
+    assert verdict(*[0.6] * 20, among=10**6) == "unsure", "but twenty of a million may"
+
+
+def test_a_labelled_picture_needs_the_same_in_any_folder():
+    for among in (3, 10**5):
+        answers = [verdict(match, among=among, labelled=2) for match in (0.85, 0.6, 0.4)]
+        assert answers == [1, "unsure", "none"]
 
 
 def test_fitting_recovers_known_numbers():
@@ -183,7 +223,7 @@ def test_dev_does_not_regress(ranker, photos, lang, by_phrase, gain):
 def test_a_large_folder_has_the_same_best_pictures_as_if_all_were_examined(photos, monkeypatch):
     words = ["flower", "bird", "golf club", "violin"]
     quick = [photos.search(word, top=5) for word in words]
-    monkeypatch.setattr(judging, "_ALL_AT_ONCE", 10**6)
+    monkeypatch.setattr(constants, "COMPARED_AT_ONCE", 10**6)
     for word, ranking in zip(words, quick, strict=True):
         whole = photos.search(word, top=5)
         assert ranking.fitting == whole.fitting

@@ -11,12 +11,11 @@ from picsense.models.devices import INT8
 from picsense.models.embedding import Embedded, Embedder, TextEmbedder, text_key
 from picsense.models.onnx.table import SPECS
 from picsense.pictures.reading import Picture
-from picsense.pictures.tables import SET_TABLE, Tables
 from picsense.store import shipped
 from picsense.store.vectors import file_stem
 from picsense.support import progress
 from picsense.support.vectors import Floats, unpack
-from picsense.symbols import mulberry
+from picsense.symbols import mulberry, table
 
 
 def pictures(embedder: Embedder, files: list[Path]) -> dict[bytes, Floats]:
@@ -46,8 +45,7 @@ def main() -> None:
             embedder = ranker.using(model=row.source.name, precision=precision).tools().embedder
             ship(embedder, pictures(embedder, files))
 
-    listed = Tables(folder, [file.name for file in files], [SET_TABLE]).listed.values()
-    texts = sorted({text for name, *_ in listed for text in (name.words, name.topic)})
+    texts = sorted({table.symbol(digest).name for digest in table.digests()})
     reader = TextEmbedder(ranker.tools().text_encoder, store=True)
     ship(reader, dict(zip(map(text_key, texts), reader.texts(texts), strict=True)))
 

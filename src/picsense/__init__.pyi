@@ -26,6 +26,7 @@ from .models.roles import Encoder as Encoder
 from .models.roles import ImageGenerator as ImageGenerator
 from .models.roles import LanguageModel as LanguageModel
 from .models.roles import TextEncoder as TextEncoder
+from .pictures.credit import Credit as Credit
 from .pictures.names import Names as Names
 from .protocol import Candidates as Candidates
 from .protocol import Method as Method
@@ -36,7 +37,6 @@ from .protocol import Tools as Tools
 from .ranker import Ranker as Ranker
 from .ranker import rank as rank
 from .ranker import senses as senses
-from .results import Credit as Credit
 from .results import RankedPicture as RankedPicture
 from .results import Ranking as Ranking
 from .results import Skipped as Skipped
@@ -52,6 +52,7 @@ from .semeval.run import Prediction as Prediction
 from .semeval.run import predict as predict
 from .semeval.training import fit as fit
 from .support.options import option as option
+from .symbols.labels import Labels as Labels
 from .tasks.auditing import audit as audit
 from .tasks.cards import illustrate as illustrate
 from .tasks.search import IndexReport as IndexReport

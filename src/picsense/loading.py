@@ -4,7 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,7 +14,7 @@ import numpy as np
 from picsense.errors import InputError, require_extra
 from picsense.lexicon import Glossary, Lexicon, open_lexicon
 from picsense.models import devices, encoders, hub
-from picsense.models.embedding import Embedder, TextEmbedder
+from picsense.models.embedding import Embedded, Embedder, TextEmbedder
 from picsense.models.onnx import minilm
 from picsense.models.roles import Classifier, Encoder, ImageGenerator, LanguageModel, TextEncoder
 from picsense.models.settings import Settings
@@ -23,7 +23,7 @@ from picsense.store.answers import Answers
 from picsense.store.cache import cache_dir
 from picsense.store.files import version
 from picsense.support.parallel import Lazy
-from picsense.support.vectors import Floats, unit
+from picsense.support.vectors import Floats, Packed, unit
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -121,6 +121,20 @@ class Models(Tools):
     def embed_pictures(self, images: Sequence["Image"]) -> Floats:
         return unit(self.encoder.embed_pictures([*map(self.encoder.preprocess, images)]))
 
+    def embed_candidates(self, candidates: Candidates, places: Sequence[int]) -> dict[int, Packed]:
+        assert candidates.picture
+        vectors = dict(self.embedder.cache.get({candidates.digests[place] for place in places}))
+        found = {p: vectors[key] for p in places if (key := candidates.digests[p]) in vectors}
+        new = [place for place in places if place not in found]
+        embedded = zip(new, self.embedder.pictures(map(candidates.picture, new)), strict=True)
+        return found | {p: each.vector for p, each in embedded if isinstance(each, Embedded)}
+
+    def second_encoder(self) -> "Models | None":
+        if not self.settings.careful:
+            return None
+        settings = replace(self.settings, model=encoders.LARGE, precision=None, careful=False)
+        return Models(settings, self.options, self._loaded)
+
     def embed_sentences(self, texts: Sequence[str]) -> Floats:
         return self.once(TextEmbedder, self.text_encoder, self.settings.cache).texts(texts)
 
@@ -166,6 +180,8 @@ class Models(Tools):
             loaders[role]()
         if isinstance(self.settings.model, str):
             encoders.build(self.settings.model)
+        if second := self.second_encoder():
+            second.fetch([], lang)
 
 
 def _answers(kind: str, model: object, stored: bool) -> Answers:

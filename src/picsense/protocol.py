@@ -8,17 +8,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
 from typing_extensions import TypeVar
 
 from picsense.errors import InputError
 from picsense.lexicon import Lexicon, Sense, Usage
 from picsense.models.roles import Classifier, Encoder, ImageGenerator, LanguageModel, TextEncoder
-from picsense.support.vectors import Floats, Rows, cosines
+from picsense.support.vectors import Floats, Packed, Rows, cosines
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
     from picsense.pictures.names import Names
+    from picsense.pictures.reading import Picture
+    from picsense.symbols.labels import Labels
 
 T = TypeVar("T")
 Options = TypeVar("Options", default=Any)
@@ -32,6 +36,12 @@ class Question(Usage):
     """The sense that the user named, if any."""
     translation: str = ""
     """The word in another language, to settle its sense."""
+    is_example: bool = False
+    """Whether the phrase only exemplifies the word, as on a card, and describes no picture."""
+    only_things: bool = False
+    """Whether pixels count only if the word means a thing. Names and labels always do."""
+    set_phrases: bool = True
+    """Whether a picture may show the word together with its neighbours: "wash my hands"."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,10 @@ class Candidates:
     """The pixels of the picture at a position, decoded on demand."""
     names: "Names | None" = None
     """What the pictures are called. Only a search gives it, and only with names turned on."""
+    labels: "Labels | None" = None
+    """What a symbol set's table says of them. It is given when the names are."""
+    picture: "Callable[[int], Picture] | None" = field(default=None, repr=False)
+    """The picture at a position, for another encoder to embed through its cache."""
 
     def similarity(self, queries: Floats) -> Floats:
         """Cosines: a row for each query vector, a column for each candidate."""
@@ -58,6 +72,8 @@ class Scores:
     """For each candidate, the chance that it shows the thing."""
     details: dict[str, Any] = field(default_factory=dict)
     sense_probability: float | None = None
+    is_labelled: NDArray[np.bool_] | None = None
+    """For each candidate, whether its `match` comes from a set's table, and not from its looks."""
 
 
 class Tools(Protocol[Options]):
@@ -84,6 +100,14 @@ class Tools(Protocol[Options]):
         ...
 
     def embed_pictures(self, images: Sequence["Image"]) -> Floats: ...
+
+    def embed_candidates(self, candidates: Candidates, places: Sequence[int]) -> dict[int, Packed]:
+        """By place, these candidates' vectors from this encoder, less any that are unreadable."""
+        ...
+
+    def second_encoder(self) -> "Tools | None":
+        """These tools with the large encoder, if the user has asked for a careful look."""
+        ...
 
     def embed_sentences(self, texts: Sequence[str]) -> Floats:
         """By the text encoder, to compare with one another."""

@@ -9,27 +9,13 @@ from numpy.typing import NDArray
 
 from picsense.errors import InputError
 from picsense.lexicon import Sense
-from picsense.matching.verdict import Verdict
+from picsense.matching import Verdict
 from picsense.models.embedding import Embedded, Unreadable
+from picsense.pictures.credit import Credit
 from picsense.pictures.sources import Picture
 from picsense.protocol import Candidates, Question, Scores
 from picsense.support.records import Record
 from picsense.support.vectors import Floats, softmax
-
-
-@dataclass(frozen=True)
-class Credit(Record):
-    """What a picture's licence asks to be said wherever the picture is shown."""
-
-    licence: str
-    author: str
-    address: str
-    """Where the picture comes from."""
-    licence_address: str = ""
-
-    def __str__(self) -> str:
-        licence = self.licence + (f" ({self.licence_address})" if self.licence_address else "")
-        return ", ".join(filter(None, (self.author, licence, self.address)))
 
 
 @dataclass(frozen=True)
@@ -81,6 +67,7 @@ class Pool:
             np.stack([e.vector for _, e in readable]),
             [e.digest for _, e in readable],
             lambda place: readable[place][0].read().pixels(size),
+            picture=lambda place: readable[place][0],
         )
         return cls(candidates, lambda place: readable[place][0].name, skipped)
 
@@ -138,7 +125,11 @@ class Ranking(Record):
         settings: dict[str, Any],
     ) -> "Ranking":
         """Of pictures that are already chosen. `scores` are those of all the candidates."""
-        verdict = None if scores.match is None else Verdict.of(np.asarray(scores.match))
+        verdict = (
+            None
+            if scores.match is None
+            else Verdict.of(np.asarray(scores.match), scores.is_labelled)
+        )
         return cls(
             word=question.word,
             phrase=question.phrase,

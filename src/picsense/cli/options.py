@@ -32,7 +32,7 @@ Translation = Annotated[
 ]
 
 ENCODER = ("model", "device", "precision", "cache")
-SENSES = (*ENCODER, "lexicon", "glossary", "text_model", "weights")
+SENSES = (*ENCODER, "lexicon", "glossary", "text_model", "weights", "careful")
 
 Command = Callable[..., None]
 _TAKES: dict[Command, Callable[[str], bool]] = {}

@@ -108,12 +108,11 @@ def _explanation(result: "Ranking") -> None:
         return
     line("The readings' weights, from the context and then with the winning picture:")
     table(
-        [">before", ">after", ">likeness", "reading"],
+        [">before", ">after", "reading"],
         [
             (
                 percent(each["before"]),
                 percent(each["after"]),
-                f"{each['similarity']:.1f}",
                 f"{each['sense']['gloss']} ({each['sense']['id']})"
                 if each["sense"]
                 else "a sense that is not listed",

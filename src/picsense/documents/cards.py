@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from picsense.documents.corrections import Unplaced
 from picsense.documents.lists import Entry
 from picsense.lexicon import Sense
-from picsense.results import Credit, RankedPicture
+from picsense.pictures.credit import Credit
+from picsense.results import RankedPicture
 from picsense.support.records import HIDDEN, Record, shown
 
 SHARED = "picture also used for"

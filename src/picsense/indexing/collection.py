@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from picsense.indexing.contents import Contents
-from picsense.matching.verdict import Verdict
+from picsense.matching import Verdict
 from picsense.protocol import Question, Scorer, Scores
 from picsense.results import RankedPicture, Ranking, Skipped, nothing_readable
 from picsense.support.vectors import Floats, softmax
@@ -57,11 +57,14 @@ class Collection:
         best = self._best_copies(logits)
         logits, match = logits[best], _match(each)
         match = None if match is None else match[best]
-        verdict = None if match is None else Verdict.of(match)
+        labelled = _labelled(each)
+        labelled = None if labelled is None else labelled[best]
+        verdict = None if match is None else Verdict.of(match, labelled)
 
-        # What surely fits comes first, folder by folder, and then all the rest.
-        tiers = np.full(len(best), len(each))
+        # What surely fits comes first, folder by folder; then what may fit; then all the rest.
+        tiers = np.full(len(best), len(each) + 1)
         if verdict:
+            tiers[verdict.may_fit] = len(each)
             tiers[verdict.fits] = self._folder_at[self._originals[verdict.fits]]
         order, probability = _best_first(tiers, logits, page.stop), softmax(logits)
 
@@ -77,7 +80,8 @@ class Collection:
                 mulberry.credit(folder.candidates.digests[place]),
             )
 
-        said = replace(each[self._folder_at[best[order[0]]]], logits=logits, match=match)
+        said = each[self._folder_at[best[order[0]]]]
+        said = replace(said, logits=logits, match=match, is_labelled=labelled)
         return Ranking.listing(question, said, [*map(ranked, order[page])], self.skipped, settings)
 
     def _locate(self, place: int) -> tuple[Contents, int]:
@@ -125,6 +129,15 @@ class Collection:
 def _match(each: list[Scores]) -> Floats | None:
     known = [scores.match for scores in each if scores.match is not None]
     return np.concatenate(known) if len(known) == len(each) else None
+
+
+def _labelled(each: list[Scores]) -> NDArray[np.bool_] | None:
+    if all(scores.is_labelled is None for scores in each):
+        return None
+    masks = (
+        np.zeros(len(s.logits), bool) if s.is_labelled is None else s.is_labelled for s in each
+    )
+    return np.concatenate([*masks])
 
 
 def _best_first(tiers: Places, logits: Floats, count: int) -> Places:

@@ -17,6 +17,7 @@ from picsense.pictures.tables import Tables
 from picsense.protocol import Candidates
 from picsense.results import Pool, Skipped
 from picsense.support.columns import Joined, Keys, Stacked
+from picsense.symbols import mulberry
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,7 +33,7 @@ class Contents:
         self.skipped = [Skipped(str(self.folder / path), reason) for path, reason in unread]
         self.digests = Keys(np.concatenate([shard.digests for shard in shards]))
         vectors = Stacked([shard.vectors for shard in shards if len(shard)])
-        self.candidates = Candidates(vectors, self.digests, self._image)
+        self.candidates = Candidates(vectors, self.digests, self._image, picture=self._picture)
 
     def path(self, place: int) -> str:
         return str(self.folder / self.relative_paths[place])
@@ -43,18 +44,22 @@ class Contents:
 
     @cached_property
     def named(self) -> Candidates:
-        """The candidates with their names. Only a search may use them."""
-        paths = self.relative_paths
-        tables = Tables(self.folder, paths, self._column("tables"))
+        """The candidates with their labels and names. Only a search may use them."""
+        labels = mulberry.labels(self.digests)
+        paths, found = self.relative_paths, list(self._column("tables"))
+        # Symbols under the set's own names need no more than their labels.
+        is_set = labels is not None and mulberry.is_whole_folder(labels, paths)
+        tables = Tables(self.folder, paths, found, with_sets=not is_set)
+        names = None
         if tables.tags or tables.listed:
             keywords = list(self.keywords)
             for place, tags in tables.tags.items():
                 keywords[place] = "\n".join([keywords[place], *tags]).strip()
             names = Names(paths, keywords, tables.listed)
-        else:
+        elif not is_set:
             spellings = Spellings.joined([shard.spellings for shard in self.shards])
             names = Names(paths, self.keywords, spellings=spellings)
-        return replace(self.candidates, names=names)
+        return replace(self.candidates, names=names, labels=labels)
 
     def digest_of(self, path: str) -> bytes | None:
         """The content hash of the picture at a path from a result, or None if it has none."""
@@ -66,4 +71,7 @@ class Contents:
         return Joined([shard.texts[name] for shard in self.shards])
 
     def _image(self, place: int) -> "Image":
-        return Picture.found(self._folder, self.relative_paths[place]).read().pixels(None)
+        return self._picture(place).read().pixels(None)
+
+    def _picture(self, place: int) -> Picture:
+        return Picture.found(self._folder, self.relative_paths[place])

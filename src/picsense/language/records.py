@@ -61,10 +61,8 @@ class Language:
     """Pronouns, auxiliaries and particles: what shows that a phrase is a sentence."""
     modals: str = ""
     """With the contractions. After a determiner one is a noun, as in "a can"."""
-    before_verbs: str = ""
-    """Subjects and the like, which no noun follows."""
-    before_adjectives: str = ""
-    """After these, a word that can be an adjective is no noun: "it is orange"."""
+    negations: str = ""
+    """The words that deny what they stand beside."""
     particles: str = ""
     """What makes a new verb of a verb, and may stand apart from it: "put it on"."""
     joins_particles: bool = False

@@ -105,6 +105,13 @@ def listed(words: str, lang: str) -> frozenset[str]:
 
 
 @cache
+def kind(lang: str, *fields: str) -> frozenset[str]:
+    """The entries of these lists of a language's record, each as a `lemma_key`."""
+    entries = " ".join(getattr(records.LANGUAGES[lang], each) for each in fields).split()
+    return frozenset(lemma_key(entry, lang) for entry in entries)
+
+
+@cache
 def function_words(lang: str) -> frozenset[str]:
     of = records.LANGUAGES[lang]
     kinds = (of.articles, of.determiners, of.prepositions, of.conjunctions, of.clause_words)

@@ -15,6 +15,7 @@ from picsense.lexicon.words import occurrences
 _BRACKETS = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]")
 # Kana, bopomofo or pinyin. Anki sets a space before the word that has one.
 _READING = re.compile(r" ?([^ (\[【]*)[(\[【][ぁ-ヿㄅ-ㄯA-Za-zÀ-ǜ\d' ]+[)\]】]")
+_LOOKED_BACK = 100  # characters
 _SENTENCE_START = re.compile(r"(^|[.!?:¿¡“„«(]|\s[\"'‘–—-])\W*$")
 
 
@@ -70,7 +71,7 @@ def read_usage(
     span = next(islice(found, occurrence, None), None) if occurrence >= 0 else None
     if occurrence and not span:
         raise InputError(f"The phrase has no occurrence {occurrence} of {word!r}; the first is 0.")
-    stands_out = span is not None and _capital_stands_out(cased, span, lang)
+    stands_out = span is not None and capital_stands_out(cased, span, lang)
     if stands_out and LANGUAGES[lang].capitalises_nouns:
         pos, stands_out = pos or "n", False
     start, end = text.window(phrase, span)
@@ -137,9 +138,13 @@ def _articles(lang: str) -> list[tuple[str, str, bool]]:
     return sorted(found, key=lambda each: -len(each[0]))
 
 
-def _capital_stands_out(cased: str, span: Span, lang: str) -> bool:
+def capital_stands_out(cased: str, span: Span, lang: str) -> bool:
+    """Whether a word has a capital that neither a sentence's start nor title case calls for."""
     target = cased[span[0] : span[1]]
-    if not target[:1].isupper() or target.isupper() or _SENTENCE_START.search(cased[: span[0]]):
+    before = cased[max(span[0] - _LOOKED_BACK, 0) : span[0]]
+    previous = text.lemma_key("".join(before.split()[-1:]), lang)
+    is_start = _SENTENCE_START.search(before) and previous not in text.kind(lang, "abbreviations")
+    if not target[:1].isupper() or target.isupper() or is_start:
         return False
     record = LANGUAGES[lang]
     # Title case leaves these in lower case, except at the start.

@@ -1,105 +1,86 @@
-"""Which picture shows the word in that sense? The terms of the formula, for each reading."""
+"""What each source of evidence gives the matcher, and how they add up."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from picsense.matching import model
-from picsense.matching.readings import Reading, Readings
-from picsense.matching.rivals import Rivals
-from picsense.protocol import Tools
-from picsense.support.vectors import Floats, logsumexp
+from picsense.language.text import Span
+from picsense.lexicon import Sense
+from picsense.support.vectors import Floats
 
-# A text with no sense has no place in the wordnet, so this many of the rivals that are most like
-# it are taken for its own names.
-_ALIKE = 5
-# A description also suits a thing's near neighbours, so it is trusted only to this many logits.
-_LOOSER = 3
+Places = NDArray[np.intp]
+"""Positions among the candidates."""
+Features = dict[str, float]
+
+NEVER = -1e4
+"""Stands for the log of 0, and keeps sums finite."""
 
 
 @dataclass(frozen=True)
-class Search:
-    """A question's vectors, and how each of its readings stands to the rivals."""
+class Evidence:
+    """log P(sense | context) + the log-odds that the picture shows that sense."""
 
-    readings: Readings
-    texts: Floats
-    """The word, the phrase, then each reading's text."""
-    rivals: Floats
-    speaks_for: Floats
-    """Readings × rivals: 1 for a kind of that reading."""
-    speaks_against: Floats
-    logit_scale: float
+    senses: list[Sense | None]
+    """None is a sense that the lexicon lacks, or no sense at all."""
+    places: Places
+    values: Floats
+    """Senses × places."""
 
     @classmethod
-    def of(cls, readings: Readings, rivals: Rivals | None, tools: Tools) -> "Search":
-        texts = tools.embed_texts(
-            [readings.word, readings.phrase, *(r.text for r in readings.each)]
-        )
-        rivals = rivals or Rivals([""], {}, np.zeros_like(texts[:1]))
-        speaks_for = np.zeros((len(readings.each), len(rivals.names)), np.float32)
-        speaks_against = np.ones_like(speaks_for)
-        for row, reading in enumerate(readings.each if rivals.kinds else ()):
-            kinds, namesakes = _relatives(reading, texts[[0, 2 + row]], rivals, tools)
-            speaks_for[row, list(kinds)] = 1
-            speaks_against[row, list(kinds | namesakes)] = 0
-        return cls(readings, texts, rivals.vectors, speaks_for, speaks_against, tools.logit_scale)
-
-    def terms(self, pictures: Floats) -> Floats:
-        """Readings × pictures × TERMS."""
-        pictures = self.logit_scale * pictures.T
-        logits = self.texts @ pictures
-        word, phrase, described = logits[0], logits[1], logits[2:]
-        rivals = self.rivals @ pictures
-        peak, hub = rivals.max(axis=0), rivals.mean(axis=0)
-        shares = np.exp(np.subtract(rivals, peak, out=rivals), out=rivals)
-        kinds = peak + np.log(self.speaks_for @ shares + 1e-30)
-        others = peak + np.log(self.speaks_against @ shares + 1e-30)
-
-        # A name speaks less for a sense where the picture is plainly of another of its senses.
-        listed = [row for row, reading in enumerate(self.readings.each) if reading.sense]
-        names = np.logaddexp(word, kinds)
-        if listed:
-            behind = logsumexp(described[listed]) - described[listed]
-            names[listed] -= np.maximum(behind - _LOOSER, 0)
-        names = np.logaddexp(names, described - _LOOSER)
-
-        terms = np.zeros((len(described), len(word), len(model.TERMS)), np.float32)
-        for row, reading in enumerate(self.readings.each):
-            values = {
-                "name": names[row],
-                "description": described[row],
-                "phrase": phrase,
-                "word": word,
-                "rivals": others[row],
-                "hub": hub,
-                "unlisted": reading.sense is None,
-                "constant": 1,
-            }
-            for term, value in values.items():
-                if (name := f"{self._asked(reading)}: {term}") in model.TERMS:
-                    terms[row, :, model.TERMS.index(name)] = value
-        return terms
-
-    def rough(self, w: model.Numbers) -> Floats:
-        """A vector for each reading, whose product with a picture is its terms but the rivals'."""
-        word, phrase, *described = self.logit_scale * self.texts
-        rows = []
-        for reading, text in zip(self.readings.each, described, strict=True):
-            vectors = {"name": word, "word": word, "phrase": phrase, "description": text}
-            asked = self._asked(reading)
-            rows.append(sum(w.get(f"{asked}: {term}", 0) * v for term, v in vectors.items()))
-        return np.array(rows)
-
-    def _asked(self, reading: Reading) -> str:
-        if reading.is_meaning:
-            return "meaning"
-        return "word" if self.readings.phrase == self.readings.word else "phrase"
+    def sum(cls, parts: Sequence["Evidence"]) -> "Evidence":
+        """Where several parts speak of one sense and picture, their odds add up."""
+        if len(parts) == 1:
+            return parts[0]
+        senses = list(dict.fromkeys(sense for part in parts for sense in part.senses))
+        places = np.unique(np.concatenate([part.places for part in parts]))
+        values = np.full((len(senses), len(places)), NEVER, np.float32)
+        for part in parts:
+            rows = np.array([senses.index(sense) for sense in part.senses], np.intp)
+            np.logaddexp.at(values, np.ix_(rows, np.searchsorted(places, part.places)), part.values)
+        return cls(senses, places, values)
 
 
-def _relatives(
-    reading: Reading, vectors: Floats, rivals: Rivals, tools: Tools
-) -> tuple[set[int], set[int]]:
-    if reading.sense is None or reading.is_meaning:
-        return set(), {place for vector in vectors for place in rivals.nearest(vector, _ALIKE)}
-    lexicon = tools.lexicon
-    return rivals.kinds_of(reading.sense, lexicon), rivals.namesakes(reading.sense, lexicon)
+class Link(NamedTuple):
+    """One reason to think that a picture shows a sense: one of its labels, or one of its names."""
+
+    place: int
+    sense: Sense | None
+    log_chance: float
+    """Of the sense, from the context."""
+    features: Features
+    keyword: str = ""
+    """The name or keyword that ties the picture to the question."""
+    span: Span | None = None
+    """Where the phrase has that keyword, if it is more than the word: "wash my hands"."""
+
+
+@dataclass(frozen=True)
+class Links:
+    each: list[Link]
+    gates: Features
+    """What kind of question it is. A feature has a weight for each gate, and they add up."""
+
+    def log_odds(self, weights: Mapping[str, Mapping[str, float]]) -> Floats:
+        """For each link. `weights` are by feature, and then by gate."""
+        gates = [(gate, value) for gate, value in self.gates.items() if value]
+        w = {name: _dot(gates, by_gate) for name, by_gate in weights.items()}
+        odds = [link.log_chance + _dot(link.features.items(), w) for link in self.each]
+        return np.array(odds, np.float32)
+
+    def evidence(self, values: Floats) -> Evidence:
+        """From a value for each link."""
+        senses = list(dict.fromkeys([*(link.sense for link in self.each), None]))
+        rows = {sense: row for row, sense in enumerate(senses)}
+        own = np.array([link.place for link in self.each], np.intp)
+        places, columns = np.unique(own, return_inverse=True)
+        table = np.full((len(senses), len(places)), NEVER, np.float32)
+        at = np.array([rows[link.sense] for link in self.each], np.intp)
+        np.logaddexp.at(table, (at, columns), values)
+        return Evidence(senses, places, table)
+
+
+def _dot(values: Iterable[tuple[str, float]], weights: Mapping[str, float]) -> float:
+    return sum(value * weights.get(name, 0) for name, value in values if value)

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from picsense.matching import model
-from picsense.matching.evidence import Search
+from picsense.matching.terms import Query
 from picsense.matching.weights import START, Logistic, Weights
-from picsense.support.vectors import Floats, logsumexp
+from picsense.support.vectors import Floats, logsumexp, sigmoid
 
 # How far a number is expected to lie from where it starts. Most multiply the encoder's logits.
 _SPREAD = {
@@ -29,12 +30,14 @@ class Example:
     reading: int | None = None
     """The right one, if that is known."""
     weight: float = 1
+    shows_word: NDArray[np.bool_] | None = None
+    """The pictures that are not the one described, but do show the word."""
 
     @classmethod
-    def of(cls, search: Search, right: Floats, wrong: Floats, stands_for: Floats) -> "Example":
+    def of(cls, query: Query, right: Floats, wrong: Floats, stands_for: Floats) -> "Example":
         return cls(
-            search.readings.cues,
-            search.terms(np.concatenate([right, wrong])),
+            query.prompts.cues,
+            query.terms(np.concatenate([right, wrong])),
             np.arange(len(right) + len(wrong)) < len(right),
             np.concatenate([np.ones(len(right)) / len(right), stands_for]),
         )
@@ -55,6 +58,10 @@ def fit(examples: Sequence[Example], start: Weights, fixed: model.Numbers | None
     stands_for = _padded([e.stands_for for e in examples])
     log_wrong = np.where(is_right, -1e4, np.log(stands_for + 1e-30))
     weight = stands_for * np.array([[e.weight] for e in examples], np.float32)
+    neutral = [
+        np.zeros(len(e.is_right)) if e.shows_word is None else e.shows_word for e in examples
+    ]
+    is_judged = 1 - _padded(neutral)
     known = [place for place, e in enumerate(examples) if e.reading is not None]
     readings = np.array([examples[place].reading for place in known], int)
     names = [name for name in START if name not in (fixed or {})]
@@ -64,18 +71,38 @@ def fit(examples: Sequence[Example], start: Weights, fixed: model.Numbers | None
     def numbers(values: Floats) -> dict[str, float]:
         return {**start.numbers, **(fixed or {}), **dict(zip(names, values.tolist(), strict=False))}
 
-    def loss(values: Floats) -> float:
+    def loss_and_gradient(values: Floats) -> tuple[float, Floats]:
         w, (slope, intercept) = numbers(values), values[-2:].astype(np.float32)
-        evidence = model.evidence(model.log_prior(cues, w, absent), terms, w)
+        prior = model.log_prior(cues, w, absent)
+        evidence = model.evidence(prior, terms, w)
         scores = model.scores(evidence)
         wrong = logsumexp(scores + log_wrong, axis=1)[:, None]
         picking = np.logaddexp(0, wrong - scores) * is_right
         picking[known] += (scores[known] - evidence[known, readings]) * is_right[known]
-        judging = np.logaddexp(0, np.where(is_right, -1, 1) * (slope * scores + intercept))
-        misfit = (weight * (picking + judging)).sum(dtype=np.float64)
-        return float(misfit + (((values[:-2] - centre) / spread) ** 2).sum() / 2)
+        logits = slope * scores + intercept
+        judging = np.logaddexp(0, np.where(is_right, -logits, logits)) * is_judged
+        distance = (values[:-2] - centre) / spread
+        loss = (weight * (picking + judging)).sum(dtype=np.float64) + distance @ distance / 2
 
-    search = Minuit(loss, [*centre, 1, 0])
+        # Back through the same steps.
+        of_logits = weight * (sigmoid(logits) - is_right) * is_judged
+        lost = weight * is_right * sigmoid(wrong - scores)
+        of_scores = slope * of_logits - lost
+        of_scores += lost.sum(axis=1, keepdims=True) * np.exp(scores + log_wrong - wrong)
+        of_scores[known] += (weight * is_right)[known]
+        of_evidence = of_scores[:, None] * np.exp(evidence - scores[:, None])
+        of_evidence[known, readings] -= (weight * is_right)[known]
+        of_prior = of_evidence.sum(axis=2)
+        of_prior -= np.exp(prior) * of_prior.sum(axis=1, keepdims=True)
+        of_cues, of_terms = np.tensordot(of_prior, cues, 2), np.tensordot(of_evidence, terms, 3)
+        by_name = dict(zip((*model.CUES, *model.TERMS), (*of_cues, *of_terms), strict=True))
+        of_numbers = np.array([by_name[name] for name in names]) + distance / spread
+        return float(loss), np.array([*of_numbers, (of_logits * scores).sum(), of_logits.sum()])
+
+    at = lru_cache(1)(lambda *values: loss_and_gradient(np.array(values)))
+    search = Minuit(
+        lambda values: at(*values)[0], np.array([*centre, 1, 0]), grad=lambda v: at(*v)[1]
+    )
     search.errordef, search.errors = Minuit.LIKELIHOOD, [*spread / 10, 0.05, 0.2]
     search.precision = 1e-8  # The loss is summed from float32.
     search.strategy = 0  # No exact Hessian: the numbers' errors are not wanted.

@@ -11,9 +11,19 @@ CUES = ("context", "likeness", "thing", "unlisted", "unlisted abroad", "unlisted
 # What a picture says of a reading. How much each term counts depends on what was asked: a word
 # alone (the context only chooses its sense), a phrase that describes it, or the user's own meaning.
 _TERMS = {
-    "word": ("name", "description", "rivals", "unlisted"),
-    "phrase": ("name", "description", "phrase", "word", "rivals", "hub", "unlisted", "constant"),
-    "meaning": ("description", "word", "rivals", "constant"),
+    "word": (
+        *("name", "description", "word", "distinct word", "distinct description"),
+        *("rivals", "unlisted", "constant"),
+    ),
+    "phrase": (
+        *("name", "description", "phrase", "word"),
+        *("distinct word", "distinct description", "distinct phrase"),
+        *("rivals", "hub", "unlisted", "constant"),
+    ),
+    "meaning": ("description", "word", "distinct description", "rivals", "constant"),
+    # These count beside the others: where the user has ruled a sense out, or describes a scene.
+    "bound": ("another sense",),
+    "scene": ("beyond the word", "beyond the rivals", "constant"),
 }
 TERMS = tuple(f"{asked}: {term}" for asked, terms in _TERMS.items() for term in terms)
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from picsense.lexicon import Lexicon, Sense
+from picsense.matching.constants import AXES
 from picsense.support.vectors import Floats
 
 
@@ -22,6 +23,28 @@ class Rivals:
     kinds: dict[str, list[int]]
     """By a sense's `key`, the rivals that are that sense or a kind of it."""
     vectors: Floats
+    axes: Floats | None = None
+    """The main directions in which the vectors vary, scaled for `distinct`."""
+
+    @classmethod
+    def of(cls, names: list[str], kinds: dict[str, list[int]], vectors: Floats) -> "Rivals":
+        variances, directions = np.linalg.eigh(np.cov(vectors.T))
+        shrinkage = variances[-AXES:] / (variances[-AXES:] + variances.mean())
+        axes = directions[:, -AXES:] * np.sqrt(shrinkage.clip(0))
+        return cls(names, kinds, vectors, axes.T.astype(np.float32))
+
+    def distinct(self, texts: Floats) -> Floats:
+        """What tells each text from things in general: its vector, whitened by the rivals'.
+
+        This is the direction of a linear discriminant, with the covariance shrunk and truncated.
+        """
+        centred: Floats = texts - self._mean
+        return centred if self.axes is None else centred - centred @ self.axes.T @ self.axes
+
+    @cached_property
+    def _mean(self) -> Floats:
+        mean: Floats = self.vectors.mean(axis=0)
+        return mean
 
     def kinds_of(self, sense: Sense, lexicon: Lexicon) -> set[int]:
         return set(self.kinds.get(key(sense, lexicon), ()))
@@ -47,6 +70,8 @@ class Rivals:
         step = np.maximum(np.abs(self.vectors - mean).max(axis=0), 1e-9) / 127
         steps = np.rint((self.vectors - mean) / step).astype(np.int8)
         packed = {"mean": mean.astype("<f4"), "step": step.astype("<f4"), "steps": steps}
+        if self.axes is not None:
+            packed["axes"] = np.ascontiguousarray(self.axes, "<f2")
         encoded = {name: base64.b64encode(array.data).decode() for name, array in packed.items()}
         return {"names": self.names, "kinds": self.kinds, **encoded}
 
@@ -60,7 +85,13 @@ class Rivals:
         codes = np.frombuffer(steps, "i1") if steps else array("steps", "i1")
         vectors = codes.reshape(len(fields["names"]), -1) * array("step", "<f4")
         vectors += array("mean", "<f4")
-        return cls(fields["names"], fields["kinds"], vectors)
+        axes = array("axes", "<f2").reshape(-1, vectors.shape[1]) if "axes" in fields else None
+        return cls(
+            fields["names"],
+            fields["kinds"],
+            vectors,
+            None if axes is None else axes.astype(np.float32),
+        )
 
 
 def key(sense: Sense, lexicon: Lexicon) -> str:

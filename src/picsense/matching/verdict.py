@@ -1,50 +1,67 @@
 """The one rule for what fits, from the candidates' `match`.
 
 Among many pictures one looks right by accident, but seldom do several. So the odds that the k-th
-best of n pictures needs go with n / k, as in the e-BH procedure (Wang and Ramdas, 2022).
+best of n pictures needs rise with n and fall with k, as in the e-BH procedure (Wang and Ramdas,
+2022). A label is no accident, so what a labelled picture needs is the same in any folder.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from picsense.matching import constants
+from picsense.matching.weights import Thresholds, shared_fit
 from picsense.support.vectors import Floats
 
-ONE_IN = 100
-"""`match` is the chance for a picture from a folder in which one in this many shows the thing."""
-
-# The odds needed for one picture in ONE_IN, and the range of n / k over which they move.
-SURE = 0.26, (230, 800)
-POSSIBLE = 0.16, (27, 500)
-_NEARLY = 8  # Times lower odds than the best picture's.
-
-_Rule = tuple[float, tuple[int, int]]
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Verdict:
-    fits: NDArray[np.bool_]
+    fits: Mask
     """For each candidate."""
-    none_fits: bool
-    unsure: bool
+    may_fit: Mask
+    """Those that fit are among them."""
 
     @classmethod
-    def of(cls, match: Floats) -> "Verdict":
-        fits, may_fit = _passing(match, SURE), _passing(match, POSSIBLE).any()
-        if fits.any():  # The thing is there, so a picture that is nearly as good is no accident.
-            best = float(match.max())
-            fits |= match >= max(_needed(SURE, 0), best / (best + _NEARLY * (1 - best)))
-        return cls(fits, not may_fit, bool(may_fit and not fits.any()))
+    def of(
+        cls, match: Floats, is_labelled: Mask | None = None, thresholds: Thresholds | None = None
+    ) -> "Verdict":
+        t = thresholds or shared_fit().thresholds
+        if is_labelled is None:
+            return cls(*_in_a_crowd(match, t))
+        fits, may_fit = match >= t.labelled, match >= constants.LIKELY
+        fits[~is_labelled], may_fit[~is_labelled] = _in_a_crowd(match[~is_labelled], t)
+        return cls(fits, may_fit)
+
+    @property
+    def none_fits(self) -> bool:
+        return not self.may_fit.any()
+
+    @property
+    def unsure(self) -> bool:
+        return bool(self.may_fit.any() and not self.fits.any())
 
 
-def _passing(match: Floats, rule: _Rule) -> NDArray[np.bool_]:
-    best = -np.sort(-match[match >= _needed(rule, 0)])
-    passing = best[best >= _needed(rule, len(match) / np.arange(1, len(best) + 1))]
-    return match >= float(passing.min(initial=np.inf))
+def _in_a_crowd(match: Floats, thresholds: Thresholds) -> tuple[Mask, Mask]:
+    """Which fit, and which may fit."""
+    log_odds = np.log(match + 1e-30) - np.log1p(1e-7 - match)
+    fits = _passing(log_odds, thresholds.sure)
+    if fits.any():  # The thing is there, so a picture that is nearly as good is no accident.
+        least, behind = thresholds.beside_a_fit
+        fits |= log_odds >= max(least, log_odds.max() - behind)
+    return fits, fits | _passing(log_odds, thresholds.possible)
 
 
-def _needed(rule: _Rule, one_in: Any) -> Any:
-    odds = rule[0] * np.clip(one_in, *rule[1]) / ONE_IN
-    return odds / (1 + odds)
+def _passing(log_odds: Floats, rule: Sequence[float]) -> Mask:
+    """The best k, for the largest k whose k-th best has the log-odds that it needs."""
+    constant, for_size, for_company = rule
+    fewest, most = constants.CROWD
+    first = constant + for_size * np.log(np.clip(len(log_odds), fewest, most) / constants.ONE_IN)
+    best = -np.sort(-log_odds[log_odds >= first - for_company * np.log(constants.COMPANY)])
+    # In a larger folder than `most`, it takes as many more pictures to be company.
+    company = np.arange(1, len(best) + 1) * min(most / max(len(log_odds), 1), 1)
+    passing = best[best >= first - for_company * np.log(company.clip(1, constants.COMPANY))]
+    return log_odds >= float(passing.min(initial=np.inf))

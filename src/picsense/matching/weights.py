@@ -4,23 +4,28 @@ import base64
 import json
 import math
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from picsense.errors import InputError
 from picsense.language.files import read_text
 from picsense.matching import model
+from picsense.matching.constants import ONE_IN
 from picsense.matching.rivals import Rivals
-from picsense.matching.verdict import ONE_IN
 from picsense.protocol import Tools
 from picsense.store.files import StrPath
 from picsense.support.options import option
 from picsense.support.vectors import Floats, sigmoid
 
 FORMAT = 2
+SHARED_FIT = Path(__file__).parent / "fitted" / "shared.json"
+
+Number = TypeVar("Number", float, Floats)
 
 # Where fitting begins and what it is drawn back to. An encoder with no fit of its own uses these.
 START = dict.fromkeys((*model.CUES, *model.TERMS), 0.0) | {
@@ -34,6 +39,8 @@ START = dict.fromkeys((*model.CUES, *model.TERMS), 0.0) | {
     "phrase: word": -0.1,
     "meaning: description": 0.4,
     "meaning: word": 0.3,
+    "bound: another sense": -0.3,
+    "scene: beyond the word": 0.3,
 }
 
 
@@ -43,7 +50,44 @@ class Logistic:
     intercept: float
 
     def chance(self, x: Floats) -> Floats:
-        return sigmoid(self.slope * x + self.intercept)
+        return sigmoid(self.log_odds(x))
+
+    def log_odds(self, x: Floats) -> Floats:
+        return self.slope * x + self.intercept
+
+    def inverse(self, log_odds: Number) -> Number:
+        return (log_odds - self.intercept) / self.slope
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    sure: Sequence[float]
+    possible: Sequence[float]
+    """For the k-th best of n pictures to fit, or perhaps fit, its log-odds must reach a + b·log(n /
+    ONE_IN) - c·log k. Each has its a, b and c."""
+    beside_a_fit: Sequence[float]
+    """Once one fits, so does any with these log-odds, if it is no more than this far behind."""
+    labelled: float
+    """The `match` from which a labelled picture fits."""
+
+
+@dataclass(frozen=True)
+class SharedFit:
+    """What is fitted in log-odds, and so serves every encoder. Weights are by feature and gate."""
+
+    labels: dict[str, dict[str, float]]
+    names: dict[str, dict[str, float]]
+    thresholds: Thresholds
+    careful: dict[str, float]
+    """The weights of the first and the second encoder's log-odds, and a constant."""
+
+
+@cache
+def shared_fit() -> SharedFit:
+    fields = json.loads(SHARED_FIT.read_bytes())
+    return SharedFit(
+        fields["labels"], fields["names"], Thresholds(**fields["thresholds"]), fields["careful"]
+    )
 
 
 @dataclass(frozen=True)
@@ -76,7 +120,7 @@ class Weights:
             fields = _from_format_1(fields)
         if fields["format"] != FORMAT:
             raise ValueError(f"format {fields['format']}")
-        numbers = {name: float(fields["numbers"][name]) for name in START}
+        numbers = {name: float(fields["numbers"].get(name, 0)) for name in START}
         match, rivals = Logistic(**fields["match"]), Rivals.from_json(fields["rivals"], steps)
         if not math.isfinite(sum([*numbers.values(), *astuple(match), rivals.vectors.sum()])):
             raise ValueError("not finite")
@@ -98,7 +142,8 @@ def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
         "phrase": shared | {"phrase": was["phrase"], "word": was["word"]},
         "meaning": shared | {"description": was["description"] + bare, "word": 0},
     }
-    numbers = START | {f"{asked}: {t}": v for asked in terms for t, v in terms[asked].items()}
+    numbers = {name: START[name] for name in model.CUES}
+    numbers |= {f"{asked}: {t}": v for asked in terms for t, v in terms[asked].items()}
     # Its `match` was for one right picture in ten.
     match = old["match"] | {"intercept": old["match"]["intercept"] - math.log((ONE_IN - 1) / 9)}
     rivals = Rivals([""], {}, np.array([old["hub"]], np.float32)).to_json()
@@ -141,7 +186,7 @@ def _read(path: StrPath, encoder: str) -> Weights:
     content = read_text(Path(path))
     try:
         weights = Weights.from_json(content)
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path} is not a weights file. Make one with `picsense fit`.") from error
     if (fitted := weights.origin.get("model")) != encoder:
         raise InputError(

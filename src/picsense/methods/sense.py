@@ -1,84 +1,64 @@
-"""The default method. docs/accuracy.md explains it.
-
-Which sense does the context mean? (context/, readings.py.) Which picture shows the word in that
-sense, and nothing else better? (evidence.py, rivals.py.) model.py joins the two answers.
-"""
+"""The default method: it asks the matcher, and says which sense was taken and why."""
 
 from typing import Any
 
 import numpy as np
 
-from picsense.matching import model
-from picsense.matching.judging import Judge, Judgement
-from picsense.matching.names import Naming
-from picsense.matching.readings import Reading
-from picsense.matching.verdict import Verdict
-from picsense.matching.weights import Options, weights_of
+from picsense.lexicon import Sense
+from picsense.matching import Matcher, Matches, Options, weights_of
 from picsense.protocol import Candidates, Method, Question, Scorer, Scores, Tools
-from picsense.support.vectors import Floats, logsumexp, softmax
+from picsense.support.vectors import softmax
 
 
 def prepare(question: Question, tools: Tools[Options]) -> Scorer:
-    judge = Judge(question, tools)
-    readings, with_names = judge.readings.each, Naming(question, judge, tools)
+    matcher = Matcher(question, tools)
 
     def score(candidates: Candidates) -> Scores:
-        judged = with_names(candidates)
-        best = np.argsort(-judged.scores[judged.places], kind="stable")[:2].tolist()
-        after = softmax(judged.evidence[:, best[0]])
-        overall = softmax(logsumexp(judged.evidence, axis=1))
-        is_rejected = judged.match is not None and Verdict.of(judged.match).none_fits
-        if is_rejected:  # Then the picture says nothing of the sense.
-            after = overall = softmax(judge.prior)
-        taken = _taken(readings, after, is_rejected)
-        details = {"context": readings[taken].text, **_explained(judge, judged, after, best)}
+        matches = matcher(candidates)
+        places = matches.evidence.places
+        best = places[np.argsort(-matches.scores[places], kind="stable")[:2]].tolist()
+        sense, probability = matcher.sense_of(matches, candidates)
+        details = _explained(matcher, matches, candidates, best, sense)
         return Scores(
-            judged.scores, readings[taken].sense, judged.match, details, float(overall[taken])
+            matches.scores, sense, matches.match, details, probability, matches.is_labelled
         )
 
     return score
 
 
-def _taken(readings: list[Reading], chances: Floats, is_rejected: bool) -> int:
-    """The likeliest listed sense, unless a picture that fits speaks against them all."""
-    listed = [row for row, reading in enumerate(readings) if reading.sense]
-    if not listed or (not is_rejected and chances[listed].sum() < 0.5):
-        return len(readings) - 1
-    return max(listed, key=lambda row: chances[row])
-
-
-def _explained(judge: Judge, judged: Judgement, after: Floats, best: list[int]) -> dict[str, Any]:
-    w, terms = judge.weights.numbers, judged.terms
-    described = [term.endswith("description") for term in model.TERMS]
+def _explained(
+    matcher: Matcher, matches: Matches, candidates: Candidates, best: list[int], taken: Sense | None
+) -> dict[str, Any]:
+    """The senses before and after the winner is seen, and the terms of the two best scores."""
+    if not best:
+        return {}
+    senses, after = matches.evidence.senses, softmax(matches.by_sense(best[0]))
+    prompts = {each.sense: each.text for each in matcher.prompts(matches)}
     details: dict[str, Any] = {
+        "context": prompts.get(taken, ""),
         "readings": [
             {
-                "sense": reading.sense and reading.sense.to_dict(),
-                "text": reading.text,
-                "before": float(np.exp(judge.prior[row])),
-                "after": float(after[row]),
-                "similarity": float(terms[row, best[0], described].sum()),
+                "sense": sense and sense.to_dict(),
+                "text": prompts.get(sense, ""),
+                "before": matcher.chance(sense),
+                "after": float(chance),
             }
-            for row, reading in enumerate(judge.readings.each)
-        ]
+            for sense, chance in zip(senses, after, strict=True)
+        ],
     }
-    for name, column in zip(("winner", "runner_up"), best, strict=False):
-        row = judged.evidence[:, column].argmax()
-        values = zip(model.TERMS, terms[row, column].tolist(), strict=True)
-        details[name] = {
-            term.partition(": ")[2]: w[term] * value for term, value in values if value
-        }
-        if named := judged.named.get(column):
-            details[name]["its name"], details[f"{name}_name"] = named
-        rest = judged.scores[judged.places[column]] - sum(details[name].values())
-        details[name]["context"] = float(rest)
+    for name, place in zip(("winner", "runner_up"), best, strict=False):
+        details[name] = matcher.terms(matches, candidates, place)
+        if link := matches.link(place):
+            details[f"{name}_name"] = link.keyword
+    if (link := matches.link(best[0])) and link.span:
+        details["set_phrase"] = list(link.span)
     return details
 
 
 METHOD = Method(
     "sense",
     prepare,
-    ("lexicon", "text_model"),
+    ("lexicon", "text_model", "careful"),
     Options,
     record=lambda tools: {"weights": weights_of(tools).origin},
 )

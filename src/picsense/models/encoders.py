@@ -6,7 +6,7 @@ from picsense.models.onnx import table
 from picsense.models.onnx.siglip import Siglip
 from picsense.models.roles import Encoder
 
-DEFAULT = table.DEFAULT.source.name
+DEFAULT, LARGE = (spec.source.name for spec in table.SPECS[:2])
 
 
 def load(model: str, device: str = "auto", precision: str | None = None) -> Encoder:

@@ -43,6 +43,7 @@ class Settings:
     precision: str | None = option(
         None, "int8-merged (the fastest on a CPU), int8, float32 or float16 (on a GPU)."
     )
+    careful: bool = option(False, "Look again at close calls with the large encoder (3.5 GB).")
     cache: bool = option(True, "Neither read nor write stored embeddings.")
     lexicon: str | Lexicon = option(
         DEFAULT, "wn30, wn31, oewn, or babelnet (for non-commercial research only)."

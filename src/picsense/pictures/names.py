@@ -31,8 +31,6 @@ class Name(NamedTuple):
     lang: str = ""
     """Only a set's table tells."""
     is_verb: bool | None = None
-    topic: str = ""
-    """A set's category and tags for the picture."""
 
 
 def read_name(written: str) -> Name:
@@ -107,13 +105,6 @@ class Names:
         for word in {_folded(each) for each in words}:
             has_one[self._with_word(word)] = True
         return np.flatnonzero(has_one[of_place])
-
-    def examples(self, most: int) -> list[int]:
-        """The first few places of each spelling, in order. The rest say nothing new."""
-        of_place = self._spellings.of_place
-        order = np.argsort(of_place, kind="stable")
-        earlier = np.arange(len(order)) - np.searchsorted(of_place[order], of_place[order])
-        return sorted(order[earlier < most].tolist())
 
     def lengths(self, places: NDArray[np.intp]) -> NDArray[np.intp]:
         """Of all that each picture is called."""

@@ -33,16 +33,16 @@ Cells = dict[str, str]
 class Tables:
     """What a folder's tables say, by the place of each picture among `pictures`."""
 
-    def __init__(self, folder: Path, pictures: Sequence[str], tables: Iterable[str]) -> None:
+    def __init__(
+        self, folder: Path, pictures: Sequence[str], tables: Iterable[str], with_sets: bool = True
+    ) -> None:
         self._folder, self._pictures = folder, pictures
         self.listed: dict[int, list[Name]] = {}
         self.tags: dict[int, list[str]] = defaultdict(list)
         inside = sorted(tables, key=lambda p: (p.count(os.sep), p))
         outside = (folder.resolve().parent / each for each in _BESIDE_A_SET)
-        for path in [
-            *filter(os.path.isfile, outside),
-            *map(folder.joinpath, inside[:_MOST_TABLES]),
-        ]:
+        paths = [*filter(os.path.isfile, outside), *map(folder.joinpath, inside[:_MOST_TABLES])]
+        for path in (each for each in paths if with_sets or each.name != SET_TABLE):
             for rows in _read(path):
                 self._add_set(rows) if "symbol-en" in rows[0] else self._add_tags(rows, path)
 
@@ -53,16 +53,13 @@ class Tables:
         for row, english in zip(rows, read, strict=True):
             grammar = row.get("grammar", "").lower()
             is_verb = english.is_verb or (grammar.startswith("verb") if grammar else None)
-            topic = f"{row.get('category-en', '')} {row.get('tags', '')}".lower().split()
             names = {_less_who_is_drawn(english.words, every): "en"}
             for lang in languages:
                 if (translated := row[f"symbol-{lang}"]) != row["symbol-en"]:
                     names.setdefault(read_name(translated.partition(",")[0]).words, lang)
             for place in self._called.get(_key(row["symbol-en"]), ()):
                 self.listed[place] = [
-                    Name(words, lang, is_verb, " ".join(dict.fromkeys(topic)))
-                    for words, lang in names.items()
-                    if words
+                    Name(words, lang, is_verb) for words, lang in names.items() if words
                 ]
 
     def _add_tags(self, rows: list[Cells], table: Path) -> None:

@@ -11,10 +11,12 @@ import numpy as np
 from picsense.errors import InputError
 from picsense.language import text
 from picsense.matching import fitting
-from picsense.matching.evidence import Search
+from picsense.matching.constants import ONE_IN
 from picsense.matching.fitting import Example
+from picsense.matching.prompts import Prompts
 from picsense.matching.readings import Readings
-from picsense.matching.verdict import ONE_IN
+from picsense.matching.rivals import Rivals
+from picsense.matching.terms import Query
 from picsense.matching.weights import Weights, shipped
 from picsense.models import encoders
 from picsense.models.embedding import Embedded
@@ -81,7 +83,9 @@ def _start(ranker: Ranker) -> Weights:
     assert default.rivals
     with progress.bar("Embedding the rivals"):
         vectors = tools.embed_texts(default.rivals.names)
-    return Weights(default.numbers, rivals=replace(default.rivals, vectors=vectors))
+    return Weights(
+        default.numbers, rivals=Rivals.of(default.rivals.names, default.rivals.kinds, vectors)
+    )
 
 
 def _examples(
@@ -108,12 +112,13 @@ def _examples(
         unrelated = [name for name in drawn if name not in related[text.normalise(item.word)]]
         if right not in vectors or not unrelated:
             return None
-        readings = Readings.of(ranker.question(item.word, item.phrase, lang), tools, start.numbers)
+        question = ranker.question(item.word, item.phrase, lang)
+        prompts = Prompts.of(question, Readings.of(question, tools), tools, start.numbers)
         each = max(ONE_IN - 1 - len(wrong), 1) / len(unrelated)
         pictures = unpack(np.stack([vectors[name] for name in (right, *wrong, *unrelated)]))
         stands_for = np.array([1] * len(wrong) + [each] * len(unrelated))
-        search = Search.of(readings, start.rivals, tools)
-        return Example.of(search, pictures[:1], pictures[1:], stands_for)
+        query = Query.of(prompts, start.rivals, tools)
+        return Example.of(query, pictures[:1], pictures[1:], stands_for)
 
     found = thread_map(example, range(len(items)), cores())
     return progress.track(found, "Reading the questions", len(items))

@@ -7,15 +7,19 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from picsense.errors import UnavailableError
-from picsense.results import Credit
-from picsense.store import shipped
+from picsense.pictures.credit import Credit
 from picsense.store.cache import built, cache_dir
+from picsense.support.columns import Keys
+from picsense.symbols import table
+from picsense.symbols.labels import Labels
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +52,24 @@ def folder() -> Path:
 
 def credit(digest: bytes | None) -> Credit | None:
     """A symbol is known by its content, so it is credited in any folder and under any name."""
-    return CREDIT if digest in shipped.keys() else None  # noqa: SIM118
+    return CREDIT if digest in table.digests() else None
+
+
+def labels(digests: Keys) -> Labels | None:
+    """Of the pictures with these hashes, those that are symbols of the set or unchanged copies."""
+    known = table.digests()
+    # Two bytes of a hash pick the few that are worth looking up among a million.
+    is_start = np.zeros(2**16, bool)
+    is_start[np.frombuffer(b"".join(each[:2] for each in known), "<u2")] = True
+    likely = np.flatnonzero(is_start[digests.rows.view("<u2")[:, 0]]).tolist()
+    symbols = {place: table.symbol(digests[place]) for place in likely if digests[place] in known}
+    return Labels(symbols, len(digests)) if symbols else None
+
+
+def is_whole_folder(labels: Labels, paths: Sequence[str]) -> bool:
+    """Whether a folder has only symbols, under the set's own names."""
+    names = (path.rpartition(os.sep)[2] for path in paths)
+    return len(labels.symbols) == len(paths) and table.file_names().issuperset(names)
 
 
 def checksum(files: Mapping[str, bytes]) -> str:
@@ -87,9 +108,9 @@ def _read(source: str) -> dict[str, bytes]:
 def _from_folder(root: Path) -> dict[str, bytes]:
     """The set's root, or its folder of symbols."""
     symbols = (root / "EN" if (root / "EN").is_dir() else root).resolve()
-    tables = (symbols, symbols.parent, symbols.parent / "scripts" / "data")
-    table = [path for each in tables if (path := each / _TABLE).is_file()][:1]
-    return {path.name: path.read_bytes() for path in [*symbols.glob("[!.]*.svg"), *table]}
+    folders = (symbols, symbols.parent, symbols.parent / "scripts" / "data")
+    info = [path for each in folders if (path := each / _TABLE).is_file()][:1]
+    return {path.name: path.read_bytes() for path in [*symbols.glob("[!.]*.svg"), *info]}
 
 
 def _from_archive(archive: bytes) -> dict[str, bytes]:

@@ -114,7 +114,9 @@ def _questions(entry: Entry, ranker: Ranker) -> Iterator[Question]:
     words = [first, *(word for word in others if text.normalise(word, entry.lang) not in small)]
     words = [word for word in words[:_ALTERNATIVES] if text.normalise(word, entry.lang)]
     given = "" if part_of_speech(entry.hint) else entry.hint
-    pos = {"noun": "n", "verb": "v"}.get(entry.part_of_speech or "")
+    pos = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}.get(
+        entry.part_of_speech or ""
+    )
     for word in words:
         # With no hint, a word's alternatives tell its sense, or else the name of its board does.
         hint = given or ", ".join(other for other in words if other != word)
@@ -129,7 +131,7 @@ def _questions(entry: Entry, ranker: Ranker) -> Iterator[Question]:
             None if entry.sense else entry.means,
             None if entry.sense or entry.means else entry.translation,
         )
-        yield replace(question, pos=pos or question.pos)
+        yield replace(question, pos=pos or question.pos, is_example=True)
 
 
 def _users_picture(

@@ -20,11 +20,12 @@ from picsense.loading import Models
 from picsense.models.devices import EIGHT_BITS
 from picsense.models.embedding import Embedder
 from picsense.models.roles import Encoder
+from picsense.pictures.credit import Credit
 from picsense.pictures.folders import Folder, Patterns
 from picsense.pictures.reading import Picture
 from picsense.protocol import Question
 from picsense.ranker import Ranker, default_ranker
-from picsense.results import Credit, Ranking, Skipped, nothing_readable
+from picsense.results import Ranking, Skipped, nothing_readable
 from picsense.store.files import StrPath
 from picsense.support import blas
 from picsense.support.records import Record

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from picsense.documents.corrections import Unplaced
 from picsense.lexicon import Sense
-from picsense.results import Credit, RankedPicture
+from picsense.pictures.credit import Credit
+from picsense.results import RankedPicture
 from picsense.support.records import HIDDEN, Record
 
 

@@ -43,12 +43,6 @@ def of(name: str) -> Shipped:
     return Shipped(FOLDER / f"{name}.npz")
 
 
-@cache
-def keys() -> frozenset[bytes]:
-    """Of all that is shipped, for any encoder."""
-    return frozenset(key for path in FOLDER.glob("*.npz") for key in of(path.stem).rows)
-
-
 def write(path: Path, vectors: Mapping[bytes, Iterable[float]]) -> None:
     ordered = sorted(vectors)
     rows = np.array([vectors[key] for key in ordered], np.float32)

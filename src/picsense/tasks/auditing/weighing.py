@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from picsense.disambiguation.prior import THINGS
 from picsense.errors import InputError
 from picsense.lexicon import Lexicon, Sense
-from picsense.matching import model
-from picsense.matching.judging import Judge
+from picsense.matching import Matcher, model
+from picsense.matching.pixels import Pixels as Judge
 from picsense.matching.verdict import Verdict
 from picsense.matching.weights import Logistic, weights_of
 from picsense.protocol import Question, Tools
@@ -41,7 +41,6 @@ Places = NDArray[np.intp]
 # Below what "none fits" needs, since someone has said that the picture belongs. It flags
 # under 2% of the good photos in kinds/.
 _STRAY_MATCH = 0.01
-_SENSES = 16  # As for `sort`: a folder may show a rare sense.
 _BLOCK = 1024  # Pictures that are compared with the rivals at once.
 _SAMPLE = 64  # Enough to tell whether most of a folder fits its name.
 # Homonyms' descriptions differ by 11 logits or more on a photo of one; near-synonyms' by up to 8.
@@ -91,6 +90,10 @@ class Suspect:
     match: float
 
 
+def _judge(question: Question, tools: Tools) -> Judge:
+    return Matcher(question, tools).pixels
+
+
 def calibration(tools: Tools) -> Logistic:
     if curve := weights_of(tools).match:
         return curve
@@ -101,7 +104,7 @@ def calibration(tools: Tools) -> Logistic:
 
 
 def mostly_fit(question: Question, vectors: Rows, places: Sequence[int], tools: Tools) -> bool:
-    judge = Judge(question, tools, _SENSES)
+    judge = _judge(question, tools)
     sample = np.array(places[:: max(len(places) // _SAMPLE, 1)])
     odds = logsumexp(_log_odds(judge, vectors, sample, tools) + judge.prior[:, None])
     return bool(_passes(odds, _fits).mean() >= 0.5)
@@ -140,14 +143,14 @@ def _names_part(odds: Floats) -> float:
 
 
 def _class(question: Question, places: Places, vectors: Rows, tools: Tools) -> Class:
-    judge = Judge(question, tools, _SENSES)
+    judge = _judge(question, tools)
     # An id settles the sense, and the word's others are still what a stray may show.
-    judges = (
-        [judge, Judge(replace(question, sense=None), tools, _SENSES)] if question.sense else [judge]
-    )
-    senses = [reading.sense for each in judges for reading in each.readings.each]
+    judges = [judge, _judge(replace(question, sense=None), tools)] if question.sense else [judge]
+    senses = [reading.sense for each in judges for reading in each.query.prompts.each]
     odds = np.vstack([_log_odds(each, vectors, places, tools) for each in judges])
-    texts = tools.embed_texts([reading.text for each in judges for reading in each.readings.each])
+    texts = tools.embed_texts(
+        [reading.text for each in judges for reading in each.query.prompts.each]
+    )
     described = _DESCRIPTIONS_WEIGHT * tools.logit_scale * cosines(vectors[places], texts)
 
     def homonyms(own: int) -> Floats:
@@ -161,7 +164,7 @@ def _class(question: Question, places: Places, vectors: Rows, tools: Tools) -> C
         favourite = _elected(odds, judge.prior, senses)
         taken = _elected(np.maximum(odds, homonyms(favourite)), judge.prior, senses)
     others = homonyms(taken)
-    vector = judge.search.rough(judge.weights.numbers)[taken].copy()
+    vector = judge.query.rough(weights_of(tools).numbers)[taken].copy()
     return Class(
         question, places, senses, taken, vector, odds[taken].copy(), others.max(0), others.argmax(0)
     )
@@ -202,7 +205,7 @@ def _other_classes(every: Sequence[Class], vectors: Rows, tools: Tools) -> tuple
             for place in places[nearest[places] != number]:
                 claimed[nearest[place]].append(place)
     for number, claims in progress.track(claimed.items(), "Comparing the classes", len(claimed)):
-        judge = Judge(every[number].question, tools, _SENSES)
+        judge = _judge(every[number].question, tools)
         odds[claims] = _log_odds(judge, vectors, np.array(claims), tools)[every[number].taken]
     return nearest, odds
 
@@ -241,8 +244,8 @@ def _everyday_thing(vector: Packed, filed: Class, tools: Tools) -> Named | None:
 def _log_odds(judge: Judge, vectors: Rows, places: Places, tools: Tools) -> Floats:
     """Readings × places, each as if the user had named that sense."""
     curve, certain = calibration(tools), np.zeros_like(judge.prior)
-    terms = (judge.search.terms(unpack(vectors[block])) for block in _blocks(places))
-    scores = np.hstack([model.evidence(certain, each, judge.weights.numbers) for each in terms])
+    terms = (judge.query.terms(unpack(vectors[block])) for block in _blocks(places))
+    scores = np.hstack([model.evidence(certain, each, weights_of(tools).numbers) for each in terms])
     return curve.slope * scores + curve.intercept
 
 

@@ -1,20 +1,16 @@
-"""Makes the shipped weights of the `sense` method, for one encoder.
+"""Fits the weights of the pixels, for one encoder.
 
-    python tools/fit_weights.py ../shared/data [MODEL]
-
-A built-in encoder is fitted in plain 8 bits, and the weights serve all its precisions.
-The questions are written by rule from the labels of kinds/ and the names of Mulberry's symbols.
-Nothing that `make accuracy` reports is among them: no class of objects/, no symbol of a tile or a
-homonym, and no SemEval question.
+The questions are written by rule from the labels of kinds/ and scenes/, and from the names of
+Mulberry's symbols; and are people's captions of scenes/. No class of objects/, no symbol of a tile
+or a homonym, and no SemEval question is among them. Scenes are cross-validated by class.
 """
 
 import csv
 import random
 import re
-import sys
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -24,18 +20,20 @@ import numpy as np
 import picsense
 from picsense import Lexicon, Ranker, Sense
 from picsense.disambiguation.prior import THINGS
-from picsense.lexicon.wordnet import files
+from picsense.lexicon.wordnet.files import sources
 from picsense.matching import fitting, weights
-from picsense.matching.evidence import Search
+from picsense.matching.constants import ONE_IN
+from picsense.matching.prompts import Prompts
 from picsense.matching.readings import Readings
 from picsense.matching.rivals import Rivals, kinds_among
-from picsense.matching.verdict import ONE_IN
-from picsense.models.onnx.table import find
+from picsense.matching.terms import Query
+from picsense.models.encoders import DEFAULT
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map
 from picsense.support.vectors import Floats
 
 RIVALS = 4000
+PLAINLY = 0.05  # The share of a photo that a thing covers, if it shows plainly.
 SENTENCES = [
     "I saw the {0} next to the {1}.",
     "She has a {0} and a {1}.",
@@ -50,6 +48,7 @@ UNHELPFUL = 0.5
 # Compounds are the only phrases here that people wrote. Those that ask for a rare sense, or for a
 # coined one, are far commoner here than in use.
 WEIGHTS = {"compound": 4, "coined": 0.3, "phrase": 0.5, "hint": 0.3, "named": 0.3, "own": 0.3}
+WEIGHTS |= {"verb": 0.3, "scene": 6, "caption": 1.5}
 # The sense model is calibrated already. And photos of things cannot say how much likelier a thing
 # is meant than an act or an idea, so that stays where it starts.
 FIXED = {name: weights.START[name] for name in ("context", "thing")}
@@ -68,6 +67,8 @@ class Case:
     doubtful: set[str] = field(default_factory=set)
     coined: Sense | None = None
     """A sense that the word is given for this question."""
+    shows_word: set[str] = field(default_factory=set)
+    """For a caption, the other pictures of its word."""
 
 
 class Coining(Lexicon):
@@ -85,7 +86,7 @@ class Coining(Lexicon):
 
 def everyday_things(lexicon: Lexicon) -> list[Sense]:
     """The things that most languages of Wiktionary have a word for, each name once."""
-    with zipfile.ZipFile(files.sources()) as archive:
+    with zipfile.ZipFile(sources()) as archive:
         tables = (archive.read(name).decode() for name in archive.namelist() if "/wikt/" in name)
         languages = Counter(o for table in tables for o in {row[:10] for row in table.splitlines()})
     things: dict[str, Sense] = {}
@@ -145,9 +146,16 @@ def photo_cases(data: Path, things: list[Sense], lexicon: Lexicon) -> Iterator[C
 
     for sense in chance.sample(everyday, 400) + chance.sample(known, 80):
         yield case("bare", sense, sense.english_lemmas[0])
-    for sense in chance.sample(everyday, 150):
-        word, other = sense.english_lemmas[0], chance.choice(everyday).english_lemmas[0]
-        yield case("sentence", sense, word, chance.choice(SENTENCES).format(word, other))
+    for sense in chance.sample(everyday, 350):
+        word, other = sense.english_lemmas[0], chance.choice(everyday)
+        template = chance.choice(SENTENCES)
+        made = case("sentence", sense, word, template.format(word, other.english_lemmas[0]))
+        yield replace(
+            made, other_senses=shows[other.id] - made.right if "{1}" in template else set()
+        )
+    for word, sense in chance.sample(ambiguous, 400):  # "to crane" is no bird.
+        if any(each.pos == "v" for each in lexicon.senses(word)):
+            yield Case("verb", {"word": f"to {word}"}, "", set(), shows[sense.id])
     for sense in chance.sample(everyday, 200):
         wider = parent(sense).english_lemmas[0]
         means = chance.choice([f"a kind of {wider}", " ".join(sense.gloss.split()[:7])])
@@ -190,6 +198,22 @@ def photo_cases(data: Path, things: list[Sense], lexicon: Lexicon) -> Iterator[C
             yield replace(case("coined", sense, word, context), coined=coined)
 
 
+def scene_cases(data: Path) -> Iterator[Case]:
+    """Everyday photos, in which a thing is often small, and beside others."""
+    shown, plainly = defaultdict(set), defaultdict(set)
+    for row in table(data / "scenes/labels.tsv"):
+        shown[row["class"]].add(row["file"])
+        if float(row["share"]) > PLAINLY:
+            plainly[row["class"]].add(row["file"])
+    for word, files in plainly.items():
+        yield Case("scene", {"word": word}, "", files, doubtful=shown[word] - files)
+    for row in table(data / "scenes/captions.tsv"):
+        for word, files in shown.items():
+            if row["file"] in files and re.search(rf"\b{word}s?\b", row["caption"].lower()):
+                asked = {"word": word, "phrase": row["caption"]}
+                yield Case("caption", asked, "", {row["file"]}, shows_word=files - {row["file"]})
+
+
 def symbol_cases(data: Path, lexicon: Lexicon) -> Iterator[Case]:
     """Drawings, which also show actions and qualities."""
     reported = {row["symbol"].removesuffix(".svg") for row in table(data / "symbols/tiles.tsv")}
@@ -229,25 +253,27 @@ def example(
     if case.coined:
         ranker = ranker.using(lexicon=Coining(ranker.tools().lexicon, case.coined))
     question = ranker.question(**case.asked)
+    question = replace(question, is_example=case.kind == "symbol")
     tools, chance = ranker.tools(question.lang), random.Random(repr(case.asked))
-    readings = Readings.of(question, tools, start.numbers)
-    each = readings.each
-    if readings.phrase != readings.word and chance.random() < UNHELPFUL:
-        alone = Readings.of(ranker.question(question.word, "", question.lang), tools, start.numbers)
+    prompts = Prompts.of(question, Readings.of(question, tools), tools, start.numbers)
+    each = prompts.each
+    if prompts.phrase != prompts.word and not prompts.scene and chance.random() < UNHELPFUL:
+        bare = ranker.question(question.word, "", question.lang)
+        alone = Prompts.of(bare, Readings.of(bare, tools), tools, start.numbers)
         each = alone.each[:-1] + each[-1:]
     if not question.sense and chance.random() < LACKING[question.lang != "en"]:
         each = [reading for reading in each if not reading.sense or reading.sense.id != case.sense]
     if case.kind == "compound":  # Few of the phrases that people make up are in a wordnet.
         whole = tools.lexicon.senses(question.phrase, question.lang)
         each = [reading for reading in each if reading.sense not in whole]
-    readings = replace(readings, each=each).compared(tools)
-    search = Search.of(readings, start.rivals, tools)
+    prompts = replace(prompts, each=each).compared(tools)
+    query = Query.of(prompts, start.rivals, tools)
 
     def places(files: set[str]) -> list[int]:
         return [place for place, name in enumerate(names) if name in files]
 
     right, other_senses = places(case.right), places(case.other_senses)[:5]
-    likeness = (search.rough(start.numbers) @ vectors.T).max(axis=0)
+    likeness = (query.rough(start.numbers) @ vectors.T).max(axis=0)
     taken = {*right, *other_senses, *places(case.doubtful)}
     wrong = [place for place in np.argsort(-likeness) if place not in taken]
     # A question with no right picture is asked for its other senses' pictures alone.
@@ -256,37 +282,61 @@ def example(
     stands_for = [5 / len(other_senses) for _ in other_senses] + [share] * HARD
     stands_for += [share * (len(wrong) - HARD) / DRAWN] * DRAWN
     kept = other_senses + wrong[:HARD] + chance.sample(wrong[HARD:], DRAWN)
-    right = chance.sample(right, min(len(right), 5))
-    made = fitting.Example.of(search, vectors[right], vectors[kept], np.array(stands_for))
-    made = replace(made, weight=WEIGHTS.get(case.kind, 1))
-    ids = [reading.sense and reading.sense.id for reading in readings.each]
+    right = chance.sample(right, min(len(right), 8 if case.kind == "scene" else 5))
+    made = fitting.Example.of(query, vectors[right], vectors[kept], np.array(stands_for))
+    shows_word = np.isin([*right, *kept], places(case.shows_word))
+    made = replace(made, weight=WEIGHTS.get(case.kind, 1), shows_word=shows_word)
+    ids = [reading.sense and reading.sense.id for reading in prompts.each]
     if case.sense and not question.sense:
         return replace(made, reading=ids.index(case.sense if case.sense in ids else None))
     return made
 
 
-def examples(data: Path, ranker: Ranker) -> tuple[weights.Weights, list[Case], list]:
-    tools = ranker.tools()
-    things = everyday_things(tools.lexicon)
-    names = [sense.english_lemmas[0] for sense in things]
-    rivals = Rivals(names, kinds_among(things, tools.lexicon), tools.embed_texts(names))
-    start = weights.Weights(rivals=Rivals.from_json(rivals.to_json()))
-    cases, made = [], []
-    for folder, asked in {
-        "kinds/photos": list(photo_cases(data, things, tools.lexicon)),
-        "symbols/mulberry/EN": list(symbol_cases(data, tools.lexicon)),
-    }.items():
-        paths, vectors = picsense.Library(data / folder, ranker).vectors()
-        make = partial(
-            example,
-            ranker=ranker,
-            start=start,
-            names=[Path(p).name for p in paths],
-            vectors=vectors,
-        )
-        made += progress.track(thread_map(make, asked, cores()), folder, len(asked))
-        cases += asked
-    return start, cases, made
+class Pixels:
+    """The examples for one encoder, and the weights that are fitted to them."""
+
+    def __init__(self, data: Path, model: str, share: float) -> None:
+        """A slow encoder is fitted on a `share` of the questions, from the default's weights."""
+        self._ranker = ranker = Ranker(model=model, device="cpu", weights=weights.Weights())
+        tools = ranker.tools()
+        things = everyday_things(tools.lexicon)
+        names = [sense.english_lemmas[0] for sense in things]
+        known = weights.shipped(tools.encoder.name).rivals
+        vectors = known.vectors if known and known.names == names else tools.embed_texts(names)
+        rivals = Rivals.of(names, kinds_among(things, tools.lexicon), vectors)
+        numbers = weights.START if share == 1 else weights.shipped(DEFAULT).numbers
+        self._start = weights.Weights(numbers, rivals=Rivals.from_json(rivals.to_json()))
+        self.cases, self.examples = list[Case](), list[fitting.Example]()
+        for folder, asked in {
+            "kinds/photos": list(photo_cases(data, things, tools.lexicon)),
+            "symbols/mulberry/EN": list(symbol_cases(data, tools.lexicon)),
+            "scenes/photos": list(scene_cases(data)),
+        }.items():
+            asked = sample(asked, share)
+            paths, vectors = picsense.Library(data / folder, ranker).vectors()
+            files = [Path(path).name for path in paths]
+            make = partial(example, ranker=ranker, start=self._start, names=files, vectors=vectors)
+            self.examples += progress.track(thread_map(make, asked, cores()), folder, len(asked))
+            self.cases += asked
+
+    def fit(self, without: Callable[[str], bool] = lambda word: False) -> weights.Weights:
+        """`without` picks the classes of scenes/ that are held out."""
+        used = [
+            each
+            for case, each in zip(self.cases, self.examples, strict=True)
+            if not (case.kind in ("scene", "caption") and without(case.asked["word"]))
+        ]
+        record = self._ranker.record()
+        origin = {name: record[name] for name in ("model", "precision", "text_model", "lexicon")}
+        origin |= {"data": "ImageNet and COCO photos, and Mulberry symbols", "questions": len(used)}
+        origin["languages"] = list(self._ranker.tools().lexicon.languages)
+        return replace(fitting.fit(used, self._start, FIXED), origin=origin)
+
+
+def sample(cases: Iterable[Case], share: float) -> list[Case]:
+    """All of the few questions about scenes' classes, and a share of the others."""
+    chance = random.Random(0)
+    return [case for case in cases if case.kind == "scene" or chance.random() < share]
 
 
 def is_mostly_noun(word: str, lexicon: Lexicon) -> bool:
@@ -296,20 +346,3 @@ def is_mostly_noun(word: str, lexicon: Lexicon) -> bool:
 def table(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
-def main(data: Path, model: str = "default") -> None:
-    precision = "int8" if model == "default" or find(model) else None
-    ranker = Ranker(model=model, device="cpu", precision=precision, weights=weights.Weights())
-    start, cases, made = examples(data, ranker)
-    record = ranker.record()
-    origin = {name: record[name] for name in ("model", "precision", "text_model", "lexicon")}
-    origin |= {"data": "ImageNet photos and Mulberry symbols", "questions": len(cases)}
-    origin["languages"] = sorted({case.asked.get("lang", "en") for case in cases})
-    fitted = replace(fitting.fit(made, start, FIXED), origin=origin)
-    weights.ship(fitted)
-    print(Counter(case.kind for case in cases), fitted, sep="\n")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -1,0 +1,54 @@
+"""Every number of the matcher that is set by hand, with its reason. All others are fitted."""
+
+ONE_IN = 100
+"""By pixels alone, `match` is the chance in a folder where one picture in this many is right."""
+
+# Which senses are compared with the pixels. Each costs a pass of the text tower.
+MOST_SENSES = 8
+FEWEST_SENSES = 3
+"""As what a picture must not show, however unlikely they are."""
+FAR_LESS_LIKELY = 6
+"""In log-odds, behind the first sense. No picture is likely to make up for it."""
+
+NAMESAKES = 5
+"""A text with no sense has no place in the wordnet, so the nearest rivals count as its names."""
+DESCRIPTION_SLACK = 3
+"""In logits. A description also suits a thing's near neighbours, so it is trusted no closer."""
+AXES = 128
+"""Of the rivals' covariance. More change no figure."""
+IN_A_SENTENCE = 2
+"""The power of a sense's chance there. A sentence means one sense, whichever photo is clearer."""
+USUAL_SENSE = 0.1
+"""Where each sense is asked for in its own right, one with this chance counts in full."""
+
+# A picture takes as long to compare with the rivals as 500 do with the question. So a search of a
+# large folder takes the likeliest in blocks, until a whole block is hopeless.
+COMPARED_AT_ONCE = 256
+BLOCK = 64
+MOST_COMPARED = 10_000
+HOPELESS = 0.01
+
+# Which pictures get a second look, each of which costs five first ones.
+CLOSE_CALL = 2
+"""In log-odds, behind the best picture."""
+ONE_LOOK_IN, MOST_LOOKS, MOST_LOOKS_TO_SORT = 16, 64, 2000
+WORTH_A_LOOK = (0.003, 0.9)
+"""Outside this range of `match`, a second look seldom changes the verdict."""
+
+# Whose names and labels are read. These bound the work, and not the answer's quality.
+WITH_THE_WORD = 256
+LIKELIEST = 24
+NEAREST_NAMES = 16
+UNLIKELY_SENSE = 0.01
+"""Less likely senses are weighed only for the pictures that are said to show them."""
+NO_EVIDENCE = -12
+"""The log-odds of a picture for which nothing speaks."""
+
+# The verdict. Its thresholds are fitted to these costs.
+COSTS = {"wrong fit": 4, "doubt": 1, "denial": 8, "wrong picture": 3, "missed picture": 2}
+"""For a search: it says that a picture fits, and none does; it is unsure; it denies what is there.
+For its pictures: all that are said to fit are wrong; none of the right ones is said to fit."""
+CROWD, COMPANY = (10, 1000), 10
+"""The range of n, and the most k, over which a threshold moves: those that it is fitted on."""
+LIKELY = 0.5
+"""A labelled picture is offered once it is likelier right than wrong."""

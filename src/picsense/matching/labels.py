@@ -1,0 +1,248 @@
+"""The evidence of a set's table: the senses and keywords that a symbol is labelled with.
+
+No pixels are read: someone has looked at each symbol once, and written down what it shows.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from math import exp, log
+from typing import NamedTuple
+
+import numpy as np
+
+from picsense.disambiguation import disambiguate
+from picsense.language import text
+from picsense.lexicon import Sense, open_lexicon
+from picsense.matching.constants import NEAREST_NAMES, UNLIKELY_SENSE
+from picsense.matching.context import Context
+from picsense.matching.evidence import Features, Link, Links
+from picsense.matching.wording import Relation, Wording, joined
+from picsense.support.vectors import Floats
+from picsense.symbols.labels import Keyword, Labels, Symbol
+
+_LEXICON = "wn30"  # That of the tables.
+
+
+class _Said(NamedTuple):
+    """A keyword of a symbol, and how it stands to the question."""
+
+    keyword: Keyword
+    relation: Relation
+    is_main: bool = False
+
+
+class LabelEvidence:
+    def __init__(self, context: Context) -> None:
+        self._context, self._question, self._tools = context, context.question, context.tools
+        self._readings = context.readings
+        self._wording = Wording(self._question, self._tools.lexicon)
+        self._ids = {sense: self._id_in_table(sense) for sense in self._readings.chances}
+        self._ruled_out = {*map(self._id_in_table, self._readings.ruled_out)}
+
+    def likeness(self, labels: Labels) -> Floats:
+        """Of the word to the name of each of `labels.places`."""
+        vectors = labels.name_vectors(self._tools.text_encoder, self._tools.embed_sentences)
+        return self._context.likeness.to_word(vectors)
+
+    def links(self, labels: Labels, likeness: Floats) -> Links:
+        """For the symbols that have one of the word's senses, its words, or a name like it."""
+        lang = self._question.lang
+        places = labels.with_word(self._wording.keys, lang)
+        for translation in self._context.translations:
+            places |= labels.with_word(translation.keys, "en")
+        places |= labels.with_sense([*self._ids.values(), *self._parents])
+        nearest = np.argsort(-likeness, kind="stable")[:NEAREST_NAMES]
+        places |= set(labels.places[nearest].tolist())
+        behind = likeness - likeness.max()
+        found: list[Link] = []
+        for place in sorted(places):
+            row = np.searchsorted(labels.places, place)
+            alike = {"alike": float(likeness[row]), "less alike": float(behind[row])}
+            alike["very alike"] = alike["alike"] ** 4
+            found += self._links(place, labels.symbols[place], alike)
+        gates = self._context.gates | {"no keywords": not labels.has_keywords(lang)}
+        return Links(found, gates)
+
+    def shows(self, symbol: Symbol, sense: Sense | None) -> bool:
+        return sense is not None and sense in self._ids and self._ids[sense] in symbol.senses
+
+    def unlisted_sense(self, symbol: Symbol) -> Sense | None:
+        """A symbol's main sense, if it is the word's, though the lexicon does not say so."""
+        if self._readings.no_sense >= 0.5 or not any(
+            e.relation.is_whole for e in self._said(symbol)
+        ):
+            return None
+        lexicon = self._tools.once(open_lexicon, _LEXICON)
+        return lexicon.sense(symbol.shows[0], self._question.lang) if symbol.shows else None
+
+    def _links(self, place: int, symbol: Symbol, alike: Features) -> Iterator[Link]:
+        said, translated = self._said(symbol), self._translated(symbol)
+        is_listed = not set(self._ids.values()).isdisjoint(symbol.senses)
+        if not (is_listed or translated or self._ruled_out.isdisjoint(symbol.shows)):
+            return
+        shared = alike | translated | {"is called so": self._is_called_so(symbol)}
+        if symbol.objects:
+            shared["another object"] = self._other_object(symbol.objects)
+        has_word = bool(translated) or any(self._says_it(each.relation) for each in said)
+        senses = self._senses_of(symbol)
+        weighed = [
+            sense
+            for sense, chance in self._readings.chances.items()
+            if self._ids[sense] in symbol.senses
+            or (exp(chance) >= UNLIKELY_SENSE and (has_word or self._is_kind(sense, symbol)))
+        ]
+        cosines = self._context.likeness.of_senses(weighed, senses) if weighed and senses else None
+        for row, sense in enumerate(weighed):
+            nearness = 0.0 if cosines is None else float(cosines[row].max())
+            features = self._of_sense(sense, symbol, senses, nearness)
+            link = Link(place, sense, self._context.log_chance(sense), features | shared)
+            yield _worded(link, said, sense.pos, "shown" if "shown" in features else "not shown")
+
+        if not self._readings.is_settled:
+            # The lexicon may lack the word, or only the sense that this symbol shows.
+            kind = "listed" if is_listed else "new sense" if self._ids else "new word"
+            features = {"a link": 1, **shared}
+            if has_word and senses and not is_listed:
+                features["suits the context"] = self._context.likeness.to_context(senses[:1]).item()
+            link = Link(place, None, self._context.log_chance(None), features)
+            yield _worded(link, said, "n" if _has_noun_phrase(said) else None, kind)
+        if self._readings.no_sense:
+            small = [
+                each for each in said if each.keyword.is_function_word or each.relation.as_verb
+            ]
+            if any(self._says_it(each.relation) for each in small):
+                link = Link(place, None, log(self._readings.no_sense), {"a link": 1, **shared})
+                yield _worded(link, small, None, "function word")
+
+    def _of_sense(
+        self, sense: Sense, symbol: Symbol, senses: list[Sense], nearness: float
+    ) -> Features:
+        own, chances = self._ids[sense], self._readings.chances
+        features: Features = {"a link": 1, "log chance": max(chances[sense], log(1e-4))}
+        if own in symbol.senses:
+            return features | {
+                "shown": 1,
+                "stands in": own not in symbol.shows,
+                "main sense": symbol.senses[0] == own,
+            }
+        return features | {
+            "a kind of what is shown": self._is_kind(sense, symbol),
+            "nearness": nearness,
+            "close nearness": max(nearness, 0) ** 3,
+            "another part of speech": bool(senses) and all(s.pos != sense.pos for s in senses),
+            "labelled with no sense": not senses,
+            "in the user's words": not sense.category,
+        }
+
+    def _said(self, symbol: Symbol) -> list[_Said]:
+        keywords = symbol.keywords.get(self._question.lang, ())
+        said = (
+            _Said(keyword, self._wording.relation(keyword.words), number == 0)
+            for number, keyword in enumerate(keywords)
+        )
+        return [each for each in said if each.relation.features]
+
+    def _translated(self, symbol: Symbol) -> Features:
+        for number, keyword in enumerate(symbol.keywords.get("en", ())):
+            if any(each.relation(keyword.words).is_whole for each in self._context.translations):
+                return {"the translation": 1, "the translation is its main one": number == 0}
+        return {}
+
+    def _is_called_so(self, symbol: Symbol) -> bool:
+        """Whether the set's own name for it is the word, which is how its users know it."""
+        return self._question.lang == "en" and joined(symbol.name) in self._spellings
+
+    @cached_property
+    def _spellings(self) -> set[str]:
+        words = text.tokens(self._question.word)
+        return {"".join(words), "".join(words[::-1])}
+
+    @staticmethod
+    def _says_it(relation: Relation) -> bool:
+        """Whether a keyword is the word, most of it, or the word with its neighbours."""
+        is_set_phrase = relation.as_noun or relation.as_verb
+        is_most = any(map(relation.features.get, ("with its hint", "all that it says", "its head")))
+        return bool(relation.is_whole or is_set_phrase or is_most)
+
+    def _is_kind(self, sense: Sense, symbol: Symbol) -> bool:
+        return any(sense in self._parents.get(each, ()) for each in symbol.shows)
+
+    @cached_property
+    def _parents(self) -> dict[str, list[Sense]]:
+        """By id, what the likely senses are kinds of."""
+        parents: dict[str, list[Sense]] = {}
+        for sense, chance in self._readings.chances.items():
+            if exp(chance) >= UNLIKELY_SENSE:
+                for parent in self._tools.lexicon.related(sense, "hypernym"):
+                    parents.setdefault(self._id_in_table(parent), []).append(sense)
+        return parents
+
+    def _other_object(self, categories: frozenset[str]) -> float:
+        """The chance that the word has an object, and none that is of these categories."""
+        chances = [
+            (sum(each.values()), sum(each.get(category, 0) for category in categories))
+            for each in self._objects
+        ]
+        return max((noun for noun, _ in chances), default=0) - max(
+            (right for _, right in chances), default=0
+        )
+
+    @cached_property
+    def _objects(self) -> list[dict[str, float]]:
+        """For each word of the noun phrases after the target, its chance of each noun category."""
+        lang, found = self._question.lang, []
+        for token in self._wording.following():
+            if token.key in text.kind(lang, "prepositions", "conjunctions", "clause_words"):
+                break
+            if token.key not in text.function_words(lang):
+                usage = replace(self._context.usage, word=token.key, span=token.span, pos=None)
+                meaning, chances = disambiguate(usage, self._tools), dict[str, float]()
+                for sense, chance in zip(meaning.senses, np.exp(meaning.log_chances), strict=True):
+                    kind, _, category = sense.category.partition(".")
+                    if kind == "noun" and category != "Tops":
+                        share = float(chance) * (1 - meaning.no_sense)
+                        chances[category] = chances.get(category, 0) + share
+                found.append(chances)
+        return found
+
+    def _senses_of(self, symbol: Symbol) -> list[Sense]:
+        lexicon = self._tools.once(open_lexicon, _LEXICON)
+        return [sense for each in symbol.senses if (sense := lexicon.sense(each))]
+
+    def _id_in_table(self, sense: Sense) -> str:
+        """Another wordnet's sense is known by its gloss, or by having the same words."""
+        if sense.id.startswith(_LEXICON) or not (sense.category and sense.english_lemmas):
+            return sense.id
+        others = self._tools.once(open_lexicon, _LEXICON).senses(sense.english_lemmas[0])
+        same = [each for each in others if each.gloss == sense.gloss] or [
+            each
+            for each in others
+            if (each.category, {*each.english_lemmas}) == (sense.category, {*sense.english_lemmas})
+        ]
+        return same[0].id if len(same) == 1 else sense.id
+
+
+def _has_noun_phrase(said: list[_Said]) -> bool:
+    return any(each.relation.as_noun for each in said)
+
+
+def _worded(link: Link, said: list[_Said], pos: str | None, kind: str) -> Link:
+    """The link with the features of the keyword that says most. Each `kind` has its own weights."""
+    features: Features = {}
+    keyword, span = "", None
+    if said:
+        best = max(said, key=lambda each: _rank(each, pos))
+        keyword, span = best.keyword.words, best.relation.span(pos)
+        features = {"set phrase": 1} if span else dict(best.relation.features)
+        features["main keyword"] = best.is_main and (best.relation.is_whole or bool(span))
+        features["function word"] = best.keyword.is_function_word and best.relation.is_whole
+    own = {name: link.features[name] for name in ("alike", "very alike", "less alike")}
+    by_kind = {f"{kind}: {name}": value for name, value in (features | own).items()}
+    return link._replace(features=link.features | by_kind | {kind: 1}, keyword=keyword, span=span)
+
+
+def _rank(said: _Said, pos: str | None) -> tuple[float, ...]:
+    span, features = said.relation.span(pos), said.relation.features
+    telling = ("the word", "with its hint", "all that it says", "as written", "its head")
+    return (span[1] - span[0] if span else 0, *(features.get(name, 0) for name in telling))
