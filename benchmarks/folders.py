@@ -13,7 +13,7 @@ from picsense.results import Pool
 
 
 def part_of(library: picsense.Library, paths: set[str]) -> Pool:
-    pool = library.contents(library.ranker.tools()).pool
+    pool = library.gallery.contents(library.ranker.tools()).pool
     places = [place for place in range(len(pool.candidates.vectors)) if pool.path(place) in paths]
     candidates = Candidates(pool.candidates.vectors[places], [], pool.candidates.image)
     return Pool(candidates, lambda place: pool.path(places[place]), [])

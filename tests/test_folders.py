@@ -237,7 +237,7 @@ def test_the_index_keeps_each_files_keywords(photos):
     index(photos)
     library = picsense.Library(photos, ranker_of())
     with unread():
-        assert list(library.contents(library.ranker.tools()).keywords) == ["", "", "Onion"]
+        assert list(library.gallery.contents(library.ranker.tools()).keywords) == ["", "", "Onion"]
 
 
 def test_a_served_folder_outlives_its_cache_and_its_drive(photos, monkeypatch):
@@ -248,7 +248,7 @@ def test_a_served_folder_outlives_its_cache_and_its_drive(photos, monkeypatch):
     thread = threading.Thread(target=served.keep_indexed, args=[stop])
     thread.start()
     try:
-        assert len(served.library.search("a").pictures) == 2
+        assert len(picsense.search("a", "", served.gallery).pictures) == 2
         cache.clear(["vectors", "indexes"])
         add(photos, "c.png")
         wait_until(lambda: served.status()["pictures"] == 3, 20)
@@ -256,7 +256,7 @@ def test_a_served_folder_outlives_its_cache_and_its_drive(photos, monkeypatch):
         wait_until(lambda: served.status()["problem"], 20)
         bring_back(photos)
         wait_until(lambda: not served.status()["problem"], 20)
-        assert len(served.library.search("a").pictures) == 3
+        assert len(picsense.search("a", "", served.gallery).pictures) == 3
     finally:
         stop.set()
         thread.join()

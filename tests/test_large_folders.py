@@ -104,7 +104,7 @@ def test_copies_are_one_picture_across_shards(photos):
 def test_names_are_found_across_shards(photos):
     paint(photos / "3" / "Straße.jpg", "red")
     opened = library(photos)
-    contents = opened.contents(opened.ranker.tools())
+    contents = opened.gallery.contents(opened.ranker.tools())
     [place] = contents.named.names.places_with(["strasse"])
     assert contents.path(place) == str(photos / "3" / "Straße.jpg")
     assert len(contents.named.names.places_with(["e"])) == PICTURES
@@ -129,14 +129,14 @@ def test_exclusions_hold_without_a_scan_and_for_that_run_only(photos):
 def test_half_an_index_is_not_taken_as_it_was(photos):
     opened, stop = library(photos), threading.Event()
     stop.set()
-    opened.files.update(opened.ranker.tools().embedder, stop=stop)
-    assert opened.files.progress[0] < PICTURES
+    opened.gallery.files.update(opened.ranker.tools().embedder, stop=stop)
+    assert opened.gallery.files.progress[0] < PICTURES
     assert len(found(photos, scan=False)[0]) == PICTURES
 
 
 def test_what_a_server_shuts_out_is_found_without_a_scan(photos, tmp_path):
     (photos / "link.jpg").symlink_to(paint(tmp_path / "outside.jpg", "red"))
-    served = ServedFolder(photos, library(photos).ranker).library
+    served = ServedFolder(photos, library(photos).ranker).gallery
     assert served.index().pictures == PICTURES
     assert len(found(photos, scan=False)[0]) == PICTURES + 1
 

@@ -60,7 +60,7 @@ def called(tmp_path):
     def read(table, content, encoding="utf-8"):
         (folder / table).write_text(content, encoding)
         library = picsense.Library(folder, picsense.Ranker(model=Fixed(), cache=False))
-        contents = library.contents(library.ranker.tools())
+        contents = library.gallery.contents(library.ranker.tools())
         assert contents.candidates.names is None
         names = map(contents.named.names.of, range(4))
         return dict(zip(contents.relative_paths, names, strict=True))

@@ -87,7 +87,7 @@ def test_work_on_one_folder_refuses_several(make):
     library = picsense.Library([make("a", a=0), make("b", b=1)], RANKER)
     assert library.index().pictures == len(library.vectors()[1]) == 2
     with pytest.raises(picsense.InputError, match="Name one"):
-        library.contents(RANKER.tools())
+        library.gallery.contents(RANKER.tools())
 
 
 @pytest.mark.parametrize("other", ["red", "else"])
@@ -98,3 +98,9 @@ def test_a_table_names_a_picture_so_that_the_same_one_is_found_again(make, tmp_p
     assert (row["picture"] == "red.png") == (other == "else")
     [card] = picsense.illustrate([{"word": "any", "picture": row["picture"]}], library)
     assert card.picture == str(tmp_path / "b" / "red.png")
+
+
+@pytest.mark.parametrize("name", ["symbols", "names", "scan"])
+def test_a_switch_of_the_wrong_type_is_refused(tmp_path, name):
+    with pytest.raises(picsense.InputError, match=f"{name} must be of type bool, not 'no'"):
+        picsense.Library(tmp_path, RANKER, **{name: "no"})

@@ -128,5 +128,5 @@ def test_vectors_in_memory_are_bounded_and_a_folder_still_has_all(tmp_path, monk
     assert vectors[0] == pytest.approx([0, 1, 0])
     assert vectors[9] == pytest.approx([0.5**0.5, 0.5**0.5, 0], abs=1e-4)
     assert library.index().embedded == 0
-    digests = library.contents(ranker.tools()).candidates.digests
+    digests = library.gallery.contents(ranker.tools()).candidates.digests
     assert len(ranker.tools().embedder.cache.missing(digests)) == 7

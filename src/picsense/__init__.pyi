@@ -16,6 +16,7 @@ from .errors import InputError as InputError
 from .errors import PicsenseError as PicsenseError
 from .errors import StorageError as StorageError
 from .errors import UnavailableError as UnavailableError
+from .indexing.gallery import IndexReport as IndexReport
 from .lexicon import Glossary as Glossary
 from .lexicon import Lexicon as Lexicon
 from .lexicon import Sense as Sense
@@ -55,9 +56,8 @@ from .support.options import option as option
 from .symbols.labels import Labels as Labels
 from .tasks.auditing import audit as audit
 from .tasks.cards import illustrate as illustrate
-from .tasks.search import IndexReport as IndexReport
-from .tasks.search import Library as Library
-from .tasks.search import index as index
+from .tasks.library import Library as Library
+from .tasks.library import index as index
 from .tasks.search import search as search
 from .tasks.sorting import sort as sort
 from .tasks.stories import story as story

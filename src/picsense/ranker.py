@@ -1,33 +1,28 @@
 """Joins a method to its lexicon and models."""
 
 import copy
-import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import Field, fields, replace
-from functools import cache, partial
+from functools import cache
 from itertools import chain, islice
 from typing import Any, Self
 
 from picsense import methods
 from picsense.disambiguation import weigh
 from picsense.errors import InputError, unknown
-from picsense.language import text
-from picsense.lexicon import Glossary, Sense, find_sense, open_lexicon, read_usage
+from picsense.lexicon import Glossary, Sense
 from picsense.loading import Loaded, Models
 from picsense.models.embedding import Embedded, Unreadable
 from picsense.models.settings import Settings
 from picsense.pictures.sources import Picture, Pictures, gather
 from picsense.protocol import Method, Prepare, Question
+from picsense.questions import Typed, as_arguments, read_language, read_question
 from picsense.results import Pool, Ranking
 from picsense.support import blas, options, progress
 from picsense.support.parallel import cores, thread_map
 
-log = logging.getLogger(__name__)
-
-USER_SENSE = "user:means"
 _CLASSIFIED_SIDE = 512  # Pixels: more than any classifier reads.
-_ASKED = ("word", "phrase", "pictures", "lang", "sense", "means", "translation", "occurrence")
 
 
 class Ranker:
@@ -95,7 +90,7 @@ class Ranker:
         questions = questions if isinstance(questions, Iterable) else [questions]
         shared = None if pictures is None else _gathered(pictures)
         asked = []
-        for given in map(_arguments, questions):
+        for given in map(as_arguments, questions):
             own = given.pop("pictures", None)
             found = shared if own is None and shared else _gathered([] if own is None else own)
             asked.append((self.question(**given), found))
@@ -118,21 +113,8 @@ class Ranker:
     ) -> Question:
         """What a user typed, checked and normalised."""
         lang = self.language(lang)
-        tools = self.tools(lang)
-        optional = {"phrase": phrase, "sense": sense, "meaning": means, "translation": translation}
-        for name, given in {"word": word, **{n: v or "" for n, v in optional.items()}}.items():
-            _string(name, given)
-        if not isinstance(occurrence, int):
-            raise InputError("The occurrence is a whole number, from 0.")
-        lexicon = (lambda: tools.lexicon) if "lexicon" in self.method.uses else None
-        usage = read_usage(word, phrase or "", lang, lexicon, occurrence)
-        if "lexicon" in self.method.uses and lang not in tools.lexicon.languages:
-            tools.once(_warn_of_no_senses, tools.lexicon.name, lang)
-        return Question(
-            **vars(usage),
-            sense=self._named_sense(sense, means, lang),
-            translation=text.checked(translation or "", "translation"),
-        )
+        typed = Typed(word, phrase, lang, sense, means, translation, occurrence)
+        return read_question(typed, self.tools(lang), "lexicon" in self.method.uses)
 
     def prepare(self, question: Question) -> Callable[[Pool, int | None], Ranking]:
         """All the work that needs no pictures. Returns a function from a pool to its best `top`."""
@@ -163,7 +145,7 @@ class Ranker:
         self.tools(lang).fetch(self.method.uses, self.language(lang))
 
     def language(self, lang: str | None) -> str:
-        return self.lang if lang is None else text.language(_string("language", lang))
+        return self.lang if lang is None else read_language(lang)
 
     @property
     def files(self) -> list[str]:
@@ -197,7 +179,7 @@ class Ranker:
         if "method" in changes:
             self.method = methods.find(changes.pop("method"))
         if "lang" in changes:
-            self.lang = text.language(_string("language", changes.pop("lang")))
+            self.lang = read_language(changes.pop("lang"))
         # Another method's options are kept too: a copy may change to that method.
         self._given = self._given | changes
         if not isinstance(glossary := changes.get("glossary"), Glossary | None):
@@ -219,37 +201,11 @@ class Ranker:
             raise unknown("setting", name, known)
         return known[name]
 
-    def _named_sense(self, sense_id: str | None, means: str | None, lang: str) -> Sense | None:
-        gloss, sense_id = text.checked(means or "", "meaning", lang), (sense_id or "").strip()
-        if gloss and sense_id:
-            raise InputError("Name the sense by its id or by what it means, not both.")
-        if not sense_id:
-            return Sense(USER_SENSE, (), gloss) if gloss else None
-        tools = self.tools(lang)
-        return find_sense(sense_id, lang, lambda: tools.lexicon, partial(tools.once, open_lexicon))
-
 
 def declared_options(of: Iterable[Method]) -> dict[str, Field[Any]]:
     """The settings that all methods share, and then these methods' own options."""
     owners: list[Any] = [Settings, *(method.options for method in of)]
     return {each.name: each for owner in owners for each in fields(owner) if each.metadata}
-
-
-def _arguments(question: object) -> dict[str, Any]:
-    if isinstance(question, tuple | list) and len(question) in (2, 3):
-        return dict(zip(_ASKED, question, strict=False))
-    if isinstance(question, Mapping) and {"word"} <= question.keys() <= set(_ASKED):
-        return dict(question)
-    raise InputError(
-        "A question is (word, phrase), (word, phrase, pictures), or a dict with word and any of "
-        f"{', '.join(_ASKED[1:])}; not {question!r:.80}."
-    )
-
-
-def _string(name: str, given: object) -> str:
-    if not isinstance(given, str):
-        raise InputError(f"The {name} is a string, not a {type(given).__name__}.")
-    return given
 
 
 def _gathered(pictures: Pictures) -> list[Picture]:
@@ -261,10 +217,6 @@ def _gathered(pictures: Pictures) -> list[Picture]:
 def _identity(picture: Picture) -> object:
     source = picture.source
     return (source, picture.in_folder) if isinstance(source, os.PathLike | bytes) else id(source)
-
-
-def _warn_of_no_senses(lexicon: str, lang: str) -> None:
-    log.warning("The lexicon %s has no senses in %r, so the phrase alone ranks.", lexicon, lang)
 
 
 @cache

@@ -24,7 +24,7 @@ def fit(data: Path, share: float) -> dict[str, float]:
         "kinds/photos": pixels.photo_cases(data, pixels.everyday_things(lexicon), lexicon),
         "scenes/photos": pixels.scene_cases(data),
     }.items():
-        contents = [Library(data / folder, each).contents(each.tools()) for each in rankers]
+        contents = [Library(data / folder, each).gallery.contents(each.tools()) for each in rankers]
         files = np.array(contents[0].relative_paths)
         cases = [case for case in pixels.sample(cases, share) if case.right and not case.coined]
         for case in progress.track(cases, folder, len(cases)):

@@ -61,7 +61,7 @@ def family(symbol: str) -> str:
 class Symbols:
     def __init__(self, ranker: Ranker, data: Path) -> None:
         self._ranker, self._data, self._chance = ranker, data, random.Random(0)
-        contents = Library(None, ranker).contents(ranker.tools())
+        contents = Library(None, ranker).gallery.contents(ranker.tools())
         self._candidates, self._labels = contents.named, contents.named.labels
         self._stems = [path.removesuffix(".svg") for path in contents.relative_paths]
         self._families = [*map(family, self._stems)]
@@ -182,7 +182,7 @@ class Symbols:
 
 def photo_cases(ranker: Ranker, data: Path) -> Iterator[Case]:
     """One photo of each of a thousand kinds, a few of them under made-up names."""
-    contents = Library(data / "kinds" / "photos", ranker).contents(ranker.tools())
+    contents = Library(data / "kinds" / "photos", ranker).gallery.contents(ranker.tools())
     paths, chance = contents.relative_paths, random.Random(0)
 
     def case(kind: str, question: Question, right: int, names: dict[int, str]) -> Case:

@@ -46,7 +46,7 @@ def folders(data: Path, ranker_for: Callable[[str], Ranker]) -> list[Folder]:
     found = []
     for name, columns in {"scenes": ("class", "file"), "objects": ("name", "picture")}.items():
         ranker = ranker_for("")
-        contents = Library(data / name / "photos", ranker).contents(ranker.tools())
+        contents = Library(data / name / "photos", ranker).gallery.contents(ranker.tools())
         places = {path: place for place, path in enumerate(contents.relative_paths)}
         shares = defaultdict(lambda: np.zeros(len(places)))  # noqa: B023
         for row in table(data / name / "labels.tsv"):

@@ -28,7 +28,7 @@ from picsense.errors import InputError
 if TYPE_CHECKING:
     from picsense.ranker import Ranker
     from picsense.results import Ranking
-    from picsense.tasks.search import Library
+    from picsense.tasks.library import Library
 
 Folders = Annotated[
     list[str] | None,
@@ -54,7 +54,7 @@ def open_library(
     no_names: bool = False,
 ) -> "Library":
     """From the options as the command line has them."""
-    from picsense.tasks.search import Library
+    from picsense.tasks.library import Library
 
     return Library(
         folders,

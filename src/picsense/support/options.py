@@ -30,10 +30,14 @@ def check_types(options: Any, given: Mapping[str, object]) -> None:
     """Raise an InputError if a given value is not of the type that the dataclass declares."""
     for declared in fields(options):
         if declared.name in given and (kinds := _declared_types(declared)):
-            value = given[declared.name]
-            if not any(_is_of_type(value, kind) for kind in kinds):
-                names = " or ".join("None" if k is NoneType else k.__name__ for k in kinds)
-                raise InputError(f"{declared.name} must be of type {names}, not {value!r:.80}.")
+            check_type(declared.name, given[declared.name], kinds)
+
+
+def check_type(name: str, value: object, kinds: list[type]) -> None:
+    """Raise an InputError, which names the option, if its value is of none of these types."""
+    if not any(_is_of_type(value, kind) for kind in kinds):
+        names = " or ".join("None" if kind is NoneType else kind.__name__ for kind in kinds)
+        raise InputError(f"{name} must be of type {names}, not {value!r:.80}.")
 
 
 def _declared_types(declared: Field[Any]) -> list[type]:

@@ -14,6 +14,7 @@ from picsense.documents.lists import Columns, Entry, Vocabulary, entries_of, mar
 from picsense.documents.lists.corrections import corrected
 from picsense.documents.lists.grammar import part_of_speech
 from picsense.errors import InputError
+from picsense.indexing.gallery import Folders, Gallery
 from picsense.language import text
 from picsense.lexicon import occurrences
 from picsense.pictures.reading import Picture
@@ -24,7 +25,7 @@ from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
 from picsense.tasks import chosen
-from picsense.tasks.search import Folders, Library, opened
+from picsense.tasks.opening import Opened, opened
 
 __all__ = ["Card", "illustrate"]
 
@@ -48,7 +49,7 @@ class _Task:
 @blas.on_one_thread()
 def illustrate(
     vocabulary: Vocabulary,
-    folder: Folders | Library = None,
+    folder: "Folders | Opened" = None,
     *,
     lang: str | None = None,
     columns: Columns | None = None,
@@ -63,8 +64,8 @@ def illustrate(
     `corrections` is the table that was saved for this list before, if there is one yet, or one
     with headings such as `word,picture`. The result's `unplaced` has those that found no entry.
     """
-    library = opened(folder, settings)
-    ranker = library.ranker.using(method=method) if method else library.ranker
+    gallery = opened(folder, settings)
+    ranker = gallery.ranker.using(method=method) if method else gallery.ranker
     # English is only what we assume, so a list that names its language is believed.
     entries = entries_of(
         vocabulary, lang or (None if ranker.lang == "en" else ranker.lang), columns
@@ -78,20 +79,20 @@ def illustrate(
     beside = [Path(each).parent for each in files]
 
     # Every mistake in the list shows before the long work.
-    tasks = [_task(entry, library, ranker, beside) for entry in entries]
+    tasks = [_task(entry, gallery, ranker, beside) for entry in entries]
     for each in dict.fromkeys(entry.lang for entry in entries):
-        library.collection(ranker.tools(each))
-    made = thread_map(lambda task: _card(task, library, ranker), tasks, cores())
+        gallery.collection(ranker.tools(each))
+    made = thread_map(lambda task: _card(task, gallery, ranker), tasks, cores())
     cards = Cards(progress.track(made, "Illustrating", len(tasks)), unplaced)
     _note_repeats(cards)
     return cards
 
 
-def _task(entry: Entry, library: Library, ranker: Ranker, beside: list[Path]) -> _Task:
+def _task(entry: Entry, gallery: Gallery, ranker: Ranker, beside: list[Path]) -> _Task:
     notes = list(entry.notes)
     try:
         entry = replace(entry, lang=ranker.language(entry.lang))
-        own = _users_picture(entry, library, ranker, beside, notes)
+        own = _users_picture(entry, gallery, ranker, beside, notes)
         if entry.button and entry.button.is_command:
             return _Task(entry, [], own, notes)
         asked = (
@@ -135,52 +136,52 @@ def _questions(entry: Entry, ranker: Ranker) -> Iterator[Question]:
 
 
 def _users_picture(
-    entry: Entry, library: Library, ranker: Ranker, beside: list[Path], notes: list[str]
+    entry: Entry, gallery: Gallery, ranker: Ranker, beside: list[Path], notes: list[str]
 ) -> Pool | None:
     tools = ranker.tools(entry.lang)
-    if (path := chosen.by_user(entry.picture, library, tools, beside, notes)) is None:
+    if (path := chosen.by_user(entry.picture, gallery, tools, beside, notes)) is None:
         return None
     pictures = [Picture(path, Path(path))]
     return Pool.of(pictures, tools.embedder.pictures(pictures), None)
 
 
-def _card(task: _Task, library: Library, ranker: Ranker) -> Card:
+def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
     entry = task.entry
     card = Card(entry, task.own.path(0) if task.own else None, notes=task.notes)
     if task.questions:
-        question, ranking = _search(task.questions, library, ranker)
+        question, ranking = _search(task.questions, gallery, ranker)
         card = replace(card, sense=ranking.sense, choices=ranking.pictures)
         if task.own:  # The sense is read off the picture, so it is the user's that is asked.
             card = replace(card, sense=ranker.prepare(question)(task.own, None).sense)
-        elif not entry.picture and (fixed := _from_glossary(question, ranking, library, ranker)):
+        elif not entry.picture and (fixed := _from_glossary(question, ranking, gallery, ranker)):
             card = replace(card, picture=fixed)
         elif not entry.picture:
             card.notes.extend(_doubts(entry, question, ranking, ranker))
             if not ranking.none_fits:
                 card = replace(card, picture=ranking.best.path, confidence=ranking.best.match)
     if card.picture:
-        name, credit = library.name_of(card.picture), library.credit_of(card.picture)
+        name, credit = gallery.name_of(card.picture), gallery.credit_of(card.picture)
         card = replace(card, name=name, credit=credit)
     return replace(card, target=_target(task, ranker))
 
 
 def _search(
-    questions: list[Question], library: Library, ranker: Ranker
+    questions: list[Question], gallery: Gallery, ranker: Ranker
 ) -> tuple[Question, Ranking]:
     """The first alternative that surely has a picture; else the first that may; else the first."""
     tried = []
     for question in questions:
-        tried.append((question, ranking := library.answer(question, _CHOICES, ranker)))
+        tried.append((question, ranking := gallery.answer(question, _CHOICES, ranker)))
         if not (ranking.none_fits or ranking.unsure):
             break
     return min(tried, key=lambda each: (bool(each[1].none_fits), bool(each[1].unsure)))
 
 
 def _from_glossary(
-    question: Question, ranking: Ranking, library: Library, ranker: Ranker
+    question: Question, ranking: Ranking, gallery: Gallery, ranker: Ranker
 ) -> str | None:
     tools = ranker.tools(question.lang)
-    return chosen.by_glossary(question.word, question.lang, ranking.sense, library, tools)
+    return chosen.by_glossary(question.word, question.lang, ranking.sense, gallery, tools)
 
 
 def _doubts(entry: Entry, question: Question, ranking: Ranking, ranker: Ranker) -> Iterator[str]:

@@ -6,27 +6,27 @@ from pathlib import Path, PureWindowsPath
 
 from picsense.documents.corrections import NO_PICTURE
 from picsense.errors import InputError
+from picsense.indexing.gallery import Gallery
 from picsense.lexicon import Glossed, Sense
 from picsense.loading import Models
-from picsense.tasks.search import Library
 
 
 def by_user(
-    written: str, library: Library, tools: Models, beside: Sequence[Path], notes: list[str]
+    written: str, gallery: Gallery, tools: Models, beside: Sequence[Path], notes: list[str]
 ) -> str | None:
-    """In the library's folders, or `beside` the user's files. None if none is wanted."""
+    """In the gallery's folders, or `beside` the user's files. None if none is wanted."""
     if written.lower() in ("", NO_PICTURE):
         return None
     spellings = dict.fromkeys([written, written.replace("\\", "/")])
-    tried = [str(base / name) for base in (*library.folders, *beside, Path()) for name in spellings]
-    if library.served:  # Only what is indexed, so that the answer says nothing of other files.
-        path = next(filter(library.collection(tools).digest_of, tried), None)
+    tried = [str(base / name) for base in (*gallery.folders, *beside, Path()) for name in spellings]
+    if gallery.served:  # Only what is indexed, so that the answer says nothing of other files.
+        path = next(filter(gallery.collection(tools).digest_of, tried), None)
     else:
-        moved = _after_a_move(written, library.folders)
+        moved = _after_a_move(written, gallery.folders)
         if (path := next(filter(os.path.isfile, [*tried, *moved]), None)) not in (None, *tried):
             notes.append(f"there is no {written}, so {path} stands for it")
     if path is None:
-        raise InputError(f"there is no picture {written} in {_where(library)}.")
+        raise InputError(f"there is no picture {written} in {_where(gallery)}.")
     return path
 
 
@@ -39,17 +39,17 @@ def _after_a_move(written: str, folders: Sequence[Path]) -> Iterator[str]:
 
 
 def by_glossary(
-    word: str, lang: str, sense: Sense | None, library: Library, tools: Models
+    word: str, lang: str, sense: Sense | None, gallery: Gallery, tools: Models
 ) -> str | None:
     if not tools.settings.glossary or not isinstance(tools.lexicon, Glossed):
         return None
     named = tools.lexicon.picture(word, lang, sense)
     if not named:
         return None
-    if path := next(filter(os.path.isfile, (each / named for each in library.folders)), None):
+    if path := next(filter(os.path.isfile, (each / named for each in gallery.folders)), None):
         return str(path)
-    raise InputError(f"The glossary's picture {named} is not in {_where(library)}.")
+    raise InputError(f"The glossary's picture {named} is not in {_where(gallery)}.")
 
 
-def _where(library: Library) -> str:
-    return " or ".join(map(str, library.folders))
+def _where(gallery: Gallery) -> str:
+    return " or ".join(map(str, gallery.folders))

@@ -1,239 +1,16 @@
-"""Folders of pictures, indexed as needed and searched exactly."""
+"""Finds the best pictures for a word in its phrase."""
 
-import operator
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-from more_itertools import unique_everseen
-
-from picsense.errors import InputError, require_extra
-from picsense.indexing.collection import Collection
-from picsense.indexing.contents import Contents
-from picsense.indexing.index import Index
-from picsense.loading import Models
-from picsense.models.devices import EIGHT_BITS
-from picsense.models.embedding import Embedder
-from picsense.models.roles import Encoder
-from picsense.pictures.credit import Credit
-from picsense.pictures.folders import Folder, Patterns
-from picsense.pictures.reading import Picture
-from picsense.protocol import Question
-from picsense.ranker import Ranker, default_ranker
-from picsense.results import Ranking, Skipped, nothing_readable
-from picsense.store.files import StrPath
-from picsense.support import blas
-from picsense.support.records import Record
-from picsense.support.vectors import Floats, unpack
-from picsense.symbols import mulberry
-
-Folders = StrPath | Iterable[StrPath] | None
-
-
-@dataclass(frozen=True)
-class IndexReport(Record):
-    pictures: int
-    embedded: int
-    """How many were new to the cache."""
-    skipped: list[Skipped]
-    model: str
-    precision: str
-
-
-class Library:
-    """Indexes on first use, and keeps the index open. Call `index` to see later changes.
-
-    `folder` is one, or several in order of preference. The built-in symbols follow them if
-    `symbols` is true or there is none. `exclude` has patterns, as in .gitignore, of what to leave
-    out. With `names=False`, what the pictures are called does not count. With `scan=False`, a
-    folder that has been indexed is not looked through for changes.
-    """
-
-    served = False
-    """Whether it answers strangers, who must learn nothing of files outside the index."""
-
-    def __init__(
-        self,
-        folder: Folders = None,
-        ranker: Ranker | None = None,
-        *,
-        exclude: Patterns = (),
-        symbols: bool = False,
-        names: bool = True,
-        scan: bool = True,
-    ) -> None:
-        ranker = ranker or default_ranker()
-        stored, self.names = ranker.settings.cache, names
-        exclude = list(exclude) if isinstance(exclude, Iterator) else exclude
-        opened = [self._open(each, exclude, stored, scan) for each in _listed(folder)]
-        self.own = list(unique_everseen(opened, lambda index: index.folder.path.resolve()))
-        """The user's folders' indexes."""
-        self.indexes = list(self.own)
-        if symbols or not self.own:
-            self.indexes.append(Index(Folder(mulberry.folder(), exclude), stored, scan))
-        self.folders = [index.folder.path for index in self.indexes]
-        self.files, self.folder = self.indexes[0], self.folders[0]
-        # The symbols keep no model: they are searched with that of any folder beside them.
-        self._kept = {index: index.catalogue.encoder() for index in self.own}
-        self.ranker = ranker.using(indexed=next(filter(None, self._kept.values()), None))
-        self._collection: Collection | None = None
-
-    def index(self, cluster: str | None = None) -> IndexReport:
-        """Embed what is new or changed. The index keeps this library's model from now on."""
-        elsewhere = None
-        if cluster:
-            require_extra("cluster", "Indexing on a cluster")
-            from picsense.indexing.cluster import embed
-
-            elsewhere = partial(embed, cluster, self.ranker.settings.paper)
-        tools, new, folders = self.ranker.tools(), 0, []
-        for index in self.indexes:
-            embedder, is_own = self.embedder_of(index, tools), index in self.own
-            if is_own:
-                self._keep(embedder.encoder, [index])
-            new += index.update(embedder, elsewhere if is_own else None)
-            folders.append(index.contents(embedder))
-        pictures = sum(len(folder.relative_paths) for folder in folders)
-        skipped = [each for folder in folders for each in folder.skipped]
-        return IndexReport(pictures, new, skipped, tools.encoder.name, tools.encoder.precision)
-
-    def skipped(self, lang: str | None = None) -> list[Skipped]:
-        """The files that could not be read."""
-        return self.collection(self.ranker.tools(lang)).skipped
-
-    def vectors(self) -> tuple[list[str], Floats]:
-        """The pictures' paths, and a row of unit length for each."""
-        folders = [f for f in self.collection(self.ranker.tools()).folders if f.relative_paths]
-        paths = [str(each.folder / path) for each in folders for path in each.relative_paths]
-        return paths, unpack(np.concatenate([each.candidates.vectors[:] for each in folders]))
-
-    def search(
-        self,
-        word: str,
-        phrase: str = "",
-        *,
-        top: int = 10,
-        offset: int = 0,
-        lang: str | None = None,
-        sense: str | None = None,
-        means: str | None = None,
-        translation: str | None = None,
-        occurrence: int = 0,
-        method: str | None = None,
-    ) -> Ranking:
-        """The best `top` after the first `offset`. Probabilities are shares of all the folders."""
-        ranker = self.ranker.using(method=method) if method else self.ranker
-        for index in self.indexes:
-            index.look_ahead()
-        question = ranker.question(word, phrase, lang, sense, means, translation, occurrence)
-        return self.answer(question, top, ranker, offset)
-
-    @blas.on_one_thread()
-    def answer(self, question: Question, top: int, ranker: Ranker, offset: int = 0) -> Ranking:
-        """`search`, for a question that the ranker has already read."""
-        tools = ranker.tools(question.lang)
-        if top < 1 or offset < 0:
-            raise InputError("top must be at least 1." if top < 1 else "offset must be at least 0.")
-        if "classifier" in ranker.method.uses and tools.settings.classifier is not None:
-            raise InputError(
-                "A classifier would have to read every picture in the folder for each search. "
-                "Use --classifier none."
-            )
-        scorer, settings = ranker.method.prepare(question, tools), ranker.record(question.lang)
-        page = slice(offset, offset + top)
-        return self.collection(tools).search(question, scorer, settings, page, self.names)
-
-    def name_of(self, picture: StrPath) -> str:
-        """Its path within its folder, which still holds after a move; or else its whole path."""
-        path = Path(os.path.abspath(picture))  # noqa: PTH100 - links stay as they are
-        for number, folder in enumerate(self.folders):
-            if path.is_relative_to(root := os.path.abspath(folder)):  # noqa: PTH100
-                name = path.relative_to(root)
-                # The name is looked for in each folder in turn, so none before may have it.
-                if not any(os.path.lexists(each / name) for each in self.folders[:number]):
-                    return name.as_posix()
-        return str(path)
-
-    def credit_of(self, picture: StrPath) -> Credit | None:
-        """What its licence asks to be said, if it is one of the built-in symbols or a copy."""
-        with suppress(InputError):
-            return mulberry.credit(Picture(os.fspath(picture), Path(picture)).read().digest)
-        return None
-
-    def collection(self, tools: Models) -> Collection:
-        """All the folders' pictures."""
-        folders, held = self._load(self.indexes, tools), self._collection
-        if held is None or not all(map(operator.is_, folders, held.folders)):
-            held = self._collection = Collection(folders)
-        return held
-
-    def contents(self, tools: Models) -> Contents:
-        """For work on one folder: the user's, or else the symbols."""
-        if len(self.own) > 1:
-            raise InputError("Only a search, cards or a story can take several folders. Name one.")
-        [contents] = self._load([self.files], tools)
-        if not contents.relative_paths:
-            raise nothing_readable(contents.skipped)
-        return contents
-
-    def embedder_of(self, index: Index, tools: Models) -> Embedder:
-        """A model's 8-bit vectors can stand side by side, so each folder keeps the kind it has."""
-        model, precision = self._kept.get(index) or (None, None)
-        is_other_kind = {precision, tools.encoder.precision} == set(EIGHT_BITS)
-        if is_other_kind and model == tools.encoder.pinned and not self.ranker.settings.precision:
-            return self.ranker.using(model=model, precision=precision).tools().embedder
-        return tools.embedder
-
-    def _load(self, indexes: list[Index], tools: Models) -> list[Contents]:
-        # A model that came with a method or its paper must not become the folder's own.
-        is_own = tools.settings.model == self.ranker.settings.filled({}).model
-        if is_own and not tools.settings.paper:
-            self._keep(tools.encoder, [index for index in self.own if not self._kept[index]])
-        return [index.contents(self.embedder_of(index, tools)) for index in indexes]
-
-    def _open(self, folder: StrPath, exclude: Patterns, stored: bool, scan: bool) -> Index:
-        return Index(Folder(folder, exclude), stored, scan)
-
-    def _keep(self, encoder: Encoder, indexes: list[Index]) -> None:
-        if encoder.pinned:
-            for index in indexes:
-                self._kept[index] = encoder.pinned, encoder.precision
-                index.catalogue.keep_encoder(encoder.pinned, encoder.precision)
-
-
-def _listed(folder: Folders) -> list[Any]:
-    if folder is None:
-        return []
-    is_one = isinstance(folder, str | bytes) or not isinstance(folder, Iterable)
-    return [folder] if is_one else list(folder)  # type: ignore[arg-type]
-
-
-def opened(folder: Folders | Library, settings: dict[str, Any]) -> Library:
-    """`settings` are a Ranker's, and a Library's: `exclude`, `symbols`, `names` and `scan`."""
-    if not isinstance(folder, Library):
-        rest = dict(settings)
-        own = {name: rest.pop(name, None) for name in ("exclude", "symbols", "names", "scan")}
-        given = {name: value for name, value in own.items() if value is not None}
-        return Library(folder, default_ranker().using(**rest), **given)
-    if settings:
-        raise InputError("A Library has its settings and exclusions from when it was opened.")
-    return folder
-
-
-def index(folder: Folders | Library, *, cluster: str | None = None, **settings: Any) -> IndexReport:
-    """Embed what is new or changed in a folder. `settings` are a Ranker's, and `exclude`."""
-    return opened(folder, settings).index(cluster)
+from picsense.indexing.gallery import Folders
+from picsense.results import Ranking
+from picsense.tasks.opening import Opened, opened
 
 
 def search(
     word: str,
     phrase: str = "",
-    folder: Folders | Library = None,
+    folder: "Folders | Opened" = None,
     *,
     top: int = 10,
     offset: int = 0,
@@ -246,15 +23,9 @@ def search(
     **settings: Any,
 ) -> Ranking:
     """The best pictures for `word` as used in `phrase`, from folders or the built-in symbols."""
-    return opened(folder, settings).search(
-        word,
-        phrase,
-        top=top,
-        offset=offset,
-        lang=lang,
-        sense=sense,
-        means=means,
-        translation=translation,
-        occurrence=occurrence,
-        method=method,
-    )
+    gallery = opened(folder, settings)
+    ranker = gallery.ranker.using(method=method) if method else gallery.ranker
+    for index in gallery.indexes:
+        index.look_ahead()
+    question = ranker.question(word, phrase, lang, sense, means, translation, occurrence)
+    return gallery.answer(question, top, ranker, offset)

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from picsense.documents.groups import Group, Sorting
 from picsense.lexicon import Sense
 from picsense.matching import Matcher, Matches, Verdict
-from picsense.ranker import USER_SENSE
+from picsense.questions import USER_SENSE
 from picsense.results import best_first
 from picsense.store.files import StrPath
 from picsense.support import blas
 from picsense.support.vectors import softmax
-from picsense.tasks.search import Library, opened
+from picsense.tasks.opening import Opened, opened
 
 log = logging.getLogger(__name__)
 
@@ -22,17 +22,17 @@ log = logging.getLogger(__name__)
 @blas.on_one_thread()
 def sort(
     word: str,
-    folder: StrPath | Library,
+    folder: "StrPath | Opened",
     *,
     lang: str | None = None,
     top: int | None = None,
     **settings: Any,
 ) -> Sorting:
     """The folder's pictures, grouped by the senses of `word`; at most `top` for each."""
-    library = opened(folder, settings)
-    ranker = library.ranker.using(method="sense")
+    gallery = opened(folder, settings)
+    ranker = gallery.ranker.using(method="sense")
     question, tools = ranker.question(word, "", lang), ranker.tools(lang)
-    contents = library.contents(tools)
+    contents = gallery.contents(tools)
     matches = Matcher(question, tools, each_sense=True)(contents.candidates)
     if matches.match is None:
         log.warning("There is no calibration to go by, so every picture is put under some sense.")
@@ -55,7 +55,7 @@ def sort(
     groups = [grouped(n, senses[head] or unlisted, also[n]) for n, head in enumerate(heads)]
     groups = sorted((each for each in groups if each.size), key=lambda each: -each.size)
     groups.append(grouped(-1, None, []))
-    return Sorting(question.word, groups, contents.skipped, tools.encoder.name, library.folder)
+    return Sorting(question.word, groups, contents.skipped, tools.encoder.name, gallery.folder)
 
 
 def _senses_shown(matches: Matches, places: NDArray[np.intp]) -> tuple[list[int], list[list[int]]]:

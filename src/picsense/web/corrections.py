@@ -44,7 +44,7 @@ async def placed_words(body: schemas.StoryVersions, shop: Shop) -> Response:
 
     def work() -> object:
         lang = shop.ranker.language(body.lang)
-        split = splitter(Teller(shop.served.library, lang))
+        split = splitter(Teller(shop.served.gallery, lang))
 
         def words(sentences: list[schemas.KeptSentence]) -> Words:
             check_length(sum(len(each.text) for each in sentences))

@@ -11,13 +11,14 @@ from typing import Any
 
 from picsense.errors import InputError, PicsenseError
 from picsense.indexing.collection import Collection
+from picsense.indexing.gallery import Folders, Gallery
 from picsense.pictures import decoding
 from picsense.pictures.folders import Folder, Patterns, is_inside
 from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker
 from picsense.store.files import StrPath
 from picsense.symbols import mulberry
-from picsense.tasks.search import Folders, Library
+from picsense.tasks.search import search
 from picsense.web.watching import LONGEST_WAIT, WatchedIndex
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 _THUMBNAILS = "/api/thumbnails/"
 
 
-class ServedLibrary(Library):
+class ServedGallery(Gallery):
     """It follows no link out of a folder, and searches what is indexed so far."""
 
     served = True
@@ -46,34 +47,34 @@ class ServedFolder:
     """One folder, several, or none and so the symbols, which are fetched in the background."""
 
     def __init__(self, folders: Folders, ranker: Ranker, **options: Any) -> None:
-        self._open = partial(ServedLibrary, folders, ranker, **options)
-        self._library = self._open() if folders else None
+        self._open = partial(ServedGallery, folders, ranker, **options)
+        self._gallery = self._open() if folders else None
         self._opened = threading.Event()
-        self.ranker = self._library.ranker if self._library else ranker
+        self.ranker = self._gallery.ranker if self._gallery else ranker
         self.unavailable: str | None = None
         """Why the symbols could not be had."""
 
     @property
-    def library(self) -> ServedLibrary:
-        if self._library is None:
+    def gallery(self) -> ServedGallery:
+        if self._gallery is None:
             self._opened.wait(LONGEST_WAIT)
-        if self._library is None:
+        if self._gallery is None:
             raise InputError(self.unavailable or "The symbols are being fetched. Try again soon.")
-        return self._library
+        return self._gallery
 
     def keep_indexed(self, stop: threading.Event) -> None:
         try:
-            self._library = self._library or self._open()
+            self._gallery = self._gallery or self._open()
         except PicsenseError as error:
             self.unavailable = str(error)
             log.warning("%s Until then, only uploaded pictures can be ranked.", error)
             return
         finally:
             self._opened.set()
-        library, tools = self.library, self.ranker.tools()
+        gallery, tools = self.gallery, self.ranker.tools()
         threads = [
-            threading.Thread(target=index.follow, args=[library.embedder_of(index, tools), stop])
-            for index in library.watched
+            threading.Thread(target=index.follow, args=[gallery.embedder_of(index, tools), stop])
+            for index in gallery.watched
         ]
         for thread in threads:
             thread.start()
@@ -83,7 +84,7 @@ class ServedFolder:
     def status(self) -> dict[str, Any] | None:
         if self.unavailable:
             return None
-        indexes, own = (self._library.watched, self._library.own) if self._library else ([], [])
+        indexes, own = (self._gallery.watched, self._gallery.own) if self._gallery else ([], [])
         folders = [index.folder.path.resolve().name for index in own]
         has_symbols = not own or len(indexes) > len(own)
         return {
@@ -100,13 +101,13 @@ class ServedFolder:
 
     def is_partial(self) -> bool:
         """Ask before the work, since the index may be whole by its end."""
-        for index in self.library.watched:
+        for index in self.gallery.watched:
             index.wait_for_a_start()
-        return any(index.indexing for index in self.library.watched)
+        return any(index.indexing for index in self.gallery.watched)
 
     def search(self, **query: Any) -> dict[str, Any]:
         indexing = self.is_partial()
-        result = self.library.search(**query).to_dict()
+        result = search(folder=self.gallery, **query).to_dict()
         self.describe(result["pictures"])
         return result | {"indexing": indexing}
 
@@ -118,7 +119,7 @@ class ServedFolder:
         credit = mulberry.credit(self._collection().digest_of(path))
         return {
             "path": path,
-            "name": self.library.name_of(path),
+            "name": self.gallery.name_of(path),
             "location": os.path.abspath(path),  # noqa: PTH100 - links stay as the user has them
             "thumbnail": self.thumbnail_address(path),
             "credit": credit and credit.to_dict(),
@@ -127,7 +128,7 @@ class ServedFolder:
     def find(self, name: str) -> str | None:
         """An indexed picture, by its path or its name."""
         spellings = (name, name.replace("\\", "/"))
-        tried = (str(base / each) for base in (*self.library.folders, Path()) for each in spellings)
+        tried = (str(base / each) for base in (*self.gallery.folders, Path()) for each in spellings)
         return next(filter(self._collection().digest_of, tried), None)
 
     def thumbnail_address(self, path: str) -> str | None:
@@ -154,9 +155,9 @@ class ServedFolder:
 
     def check_inside(self, paths: Iterable[str | None]) -> None:
         """An indexed file may since have been replaced by a link that leads out."""
-        roots = [folder.resolve() for folder in self.library.folders]
+        roots = [folder.resolve() for folder in self.gallery.folders]
         if not all(any(is_inside(path, root) for root in roots) for path in paths if path):
             raise InputError("A picture has left the folder. Try again in a moment.")
 
     def _collection(self) -> Collection:
-        return self.library.collection(self.ranker.tools())
+        return self.gallery.collection(self.ranker.tools())

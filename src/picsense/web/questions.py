@@ -52,7 +52,7 @@ async def sort_folder(query: Annotated[schemas.SortQuery, Query()], shop: Shop) 
     def work() -> object:
         served = shop.served
         indexing = served.is_partial()
-        result = sort(query.word, served.library, lang=query.lang, top=query.top).to_dict()
+        result = sort(query.word, served.gallery, lang=query.lang, top=query.top).to_dict()
         for group in result["groups"]:
             served.describe(group["pictures"])
         return result | {"indexing": indexing}

@@ -35,7 +35,7 @@ def reviewed_picture(
             f"The picture for “{word}” has moved or changed, so nothing was saved. "
             "Look at it again, and then download."
         )
-    return seen.path, served.library.name_of(seen.path)
+    return seen.path, served.gallery.name_of(seen.path)
 
 
 def reviewed_sense(found: schemas.FoundSense | None, lang: str, ranker: Ranker) -> Sense | None:

@@ -34,7 +34,7 @@ async def sentences(body: schemas.StoryBody, shop: Shop) -> Response:
     def work() -> object:
         stories.check_length(len(body.text))
         lang = shop.ranker.language(body.lang)
-        teller = Teller(shop.served.library, lang)
+        teller = Teller(shop.served.gallery, lang)
         found = [
             (number, text, teller.words(text))
             for number, paragraph in enumerate(paragraphs(body.text, lang))
@@ -59,7 +59,7 @@ async def units(body: schemas.UnitsBody, shop: Shop) -> Response:
     def work() -> object:
         served = shop.served
         indexing = served.is_partial()
-        teller = Teller(served.library, lang := shop.ranker.language(body.lang))
+        teller = Teller(served.gallery, lang := shop.ranker.language(body.lang))
 
         def shown(asked: schemas.ListedSentence) -> object:
             told = Sentence(asked.text, teller.units(asked.text, asked.names, []))
@@ -93,7 +93,7 @@ async def strips(
                     picture=path,
                     sense=reviewed_sense(seen.found, lang, shop.ranker),
                     word=seen.word,
-                    credit=served.library.credit_of(path) if path else None,
+                    credit=served.gallery.credit_of(path) if path else None,
                     name=name,
                     own=seen.chosen,
                 )

@@ -49,7 +49,7 @@ async def illustrate_list(body: schemas.IllustrateBody, shop: Shop) -> Response:
             for place, entry in enumerate(listed)
         ]
         indexing = served.is_partial()
-        cards = illustrate(entries, served.library, method=body.method)
+        cards = illustrate(entries, served.gallery, method=body.method)
         if body.format == "json":
             shown = [_shown(card, served) for card in cards]
             return {"entries": shown, "notes": notes, "indexing": indexing}
@@ -93,7 +93,7 @@ async def cards_of(body: schemas.CardsBody, shop: Shop) -> Response:
         served = shop.served
         indexing = served.is_partial()
         entries = [_usable(_entry(each), served) for each in body.entries]
-        cards = illustrate(entries, served.library, method=body.method)
+        cards = illustrate(entries, served.gallery, method=body.method)
         shown = [
             _to_review(card, served, indexing)
             | {"lost": bool(asked.picture and not card.entry.picture)}
@@ -126,7 +126,7 @@ async def deck(
                     sense=reviewed_sense(seen.found, seen.lang, shop.ranker),
                     confidence=seen.confidence,
                     notes=seen.notes,
-                    credit=served.library.credit_of(path) if path else None,
+                    credit=served.gallery.credit_of(path) if path else None,
                     name=name,
                     target=seen.target,
                 )
@@ -177,7 +177,7 @@ def _usable(entry: Entry, served: ServedFolder) -> Entry:
     def without(role: str, note: str) -> Entry:
         return replace(entry, **{role: ""}, notes=(*entry.notes, note))  # type: ignore[arg-type]
 
-    ranker = served.library.ranker
+    ranker = served.gallery.ranker
     try:
         ranker.language(entry.lang or None)
     except InputError:

@@ -11,6 +11,7 @@ import numpy as np
 
 from picsense.documents.audits import Audit, ClassFolder, Stray
 from picsense.errors import InputError
+from picsense.indexing.gallery import Gallery
 from picsense.lexicon import Sense
 from picsense.matching.weights import weights_of
 from picsense.protocol import Question, Tools
@@ -18,24 +19,24 @@ from picsense.results import Skipped
 from picsense.store.files import StrPath
 from picsense.support import blas
 from picsense.tasks.auditing import layout, weighing
-from picsense.tasks.search import Library, opened
+from picsense.tasks.opening import Opened, opened
 
 log = logging.getLogger(__name__)
 
 
 @blas.on_one_thread()
-def audit(root: StrPath | Library, *, lang: str | None = None, **settings: Any) -> Audit:
+def audit(root: "StrPath | Opened", *, lang: str | None = None, **settings: Any) -> Audit:
     """The pictures that don't show what their folder is named for, the most suspect first.
 
     A class's folder is named by a word in `lang`, or by a WordNet or ImageNet id.
     """
-    if not isinstance(root, str | PurePath | Library):
+    if not isinstance(getattr(root, "gallery", root), str | PurePath | Gallery):
         raise InputError(f"The root is a folder's path or a Library, not a {type(root).__name__}.")
-    library = opened(root, settings)
-    ranker = library.ranker.using(method="sense", lang=library.ranker.language(lang))
+    gallery = opened(root, settings)
+    ranker = gallery.ranker.using(method="sense", lang=gallery.ranker.language(lang))
     tools = ranker.tools()
     weighing.calibration(tools)  # Before the long work.
-    contents = library.contents(tools)
+    contents = gallery.contents(tools)
     vectors, root_name = contents.candidates.vectors, contents.folder.resolve().name
 
     @cache

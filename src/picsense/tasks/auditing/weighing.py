@@ -22,7 +22,7 @@ from picsense.matching.pixels import Pixels as Judge
 from picsense.matching.verdict import Verdict
 from picsense.matching.weights import Logistic, weights_of
 from picsense.protocol import Question, Tools
-from picsense.ranker import USER_SENSE
+from picsense.questions import USER_SENSE
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map
 from picsense.support.vectors import (

@@ -14,13 +14,14 @@ from picsense.documents.stories.following import Splitter
 from picsense.documents.stories.records import Sentence, Story
 from picsense.documents.stories.table import Correction, Draft, drafts_of, read_rows
 from picsense.errors import InputError
+from picsense.indexing.gallery import Folders, Gallery
 from picsense.language.files import read_text
 from picsense.language.sentences import paragraphs
 from picsense.language.tables import read_tables
 from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
-from picsense.tasks.search import Folders, Library, opened
+from picsense.tasks.opening import Opened, opened
 from picsense.tasks.stories.telling import Teller
 
 MAX_CHARACTERS = 50_000
@@ -33,7 +34,7 @@ _FILES = (".txt", ".md", *_TABLES, *_DOCUMENTS)
 @blas.on_one_thread()
 def story(
     text: StrPath,
-    folder: Folders | Library = None,
+    folder: "Folders | Opened" = None,
     *,
     lang: str | None = None,
     corrections: StrPath | None = None,
@@ -48,11 +49,11 @@ def story(
     """
     if not isinstance(text, str | os.PathLike):
         raise InputError(f"A story is a string or a file's path, not a {type(text).__name__}.")
-    library = opened(folder, settings)
-    if isinstance(text, str) and not library.served and Path(text[-9:]).suffix.lower() in _FILES:
+    gallery = opened(folder, settings)
+    if isinstance(text, str) and not gallery.served and Path(text[-9:]).suffix.lower() in _FILES:
         text = Path(text)
-    drafts, lang = _drafts(text, lang, library)
-    teller = Teller(library, lang)
+    drafts, lang = _drafts(text, lang, gallery)
+    teller = Teller(gallery, lang)
     unplaced: list[Unplaced] = []
     table = Path(corrections) if corrections and Path(corrections).exists() else None
     if table or any(each.corrections for each in drafts):
@@ -81,9 +82,9 @@ def _as_typed(sentence: Sentence, corrections: Sequence[Correction]) -> Sentence
     return replace(sentence, units=units)
 
 
-def _drafts(text: StrPath, named: str | None, library: Library) -> tuple[list[Draft], str]:
+def _drafts(text: StrPath, named: str | None, gallery: Gallery) -> tuple[list[Draft], str]:
     """The sentences, and their language: a table knows its own."""
-    lang = library.ranker.language(named)
+    lang = gallery.ranker.language(named)
     path = None if isinstance(text, str) else Path(text)
     if path and path.suffix.lower() in _DOCUMENTS:
         raise InputError(f"{path} is in a format that picsense does not read. Save it as text.")
@@ -95,7 +96,7 @@ def _drafts(text: StrPath, named: str | None, library: Library) -> tuple[list[Dr
                 "and sentence. Give the story as a text file."
             )
         warn_of_damage(rows)
-        lang = library.ranker.language(named or rows[0].cells.get("lang") or lang)
+        lang = gallery.ranker.language(named or rows[0].cells.get("lang") or lang)
         drafts = drafts_of(rows, lang, path.parent)
         check_length(sum(len(each.text) for each in drafts), path)
     else:

@@ -9,11 +9,11 @@ from itertools import pairwise
 from picsense.documents.stories.records import Unit
 from picsense.documents.stories.table import Correction
 from picsense.errors import InputError
+from picsense.indexing.gallery import Gallery
 from picsense.matching import LIKELY
 from picsense.protocol import Question
 from picsense.results import Ranking
 from picsense.tasks import chosen
-from picsense.tasks.search import Library
 from picsense.tasks.stories.expressions import Expression, expression_at
 from picsense.tasks.stories.words import Word, Words
 
@@ -36,12 +36,12 @@ class _Part:
 
 
 class Teller:
-    def __init__(self, library: Library, lang: str) -> None:
-        self._library, self._lang = library, lang
-        self._ranker = library.ranker.using(method="sense")
+    def __init__(self, gallery: Gallery, lang: str) -> None:
+        self._gallery, self._lang = gallery, lang
+        self._ranker = gallery.ranker.using(method="sense")
         self._tools = self._ranker.tools(lang)
-        library.collection(self._tools)  # Once, before the sentences' threads ask for it.
-        self._credit_of = lru_cache(None)(library.credit_of)
+        gallery.collection(self._tools)  # Once, before the sentences' threads ask for it.
+        self._credit_of = lru_cache(None)(gallery.credit_of)
 
     def words(self, sentence: str) -> list[Word]:
         return Words(sentence, self._lang, self._tools.lexicon).each
@@ -91,7 +91,7 @@ class Teller:
     def _part(self, words: Words, expression: Expression) -> _Part:
         """The glossary's picture, or else the matcher's."""
         question, places = expression.question, range(expression.first, expression.end)
-        ranking = self._library.answer(question, _CHOICES, self._ranker)
+        ranking = self._gallery.answer(question, _CHOICES, self._ranker)
         unit = _unit(question, ranking)
         if fixed := self._from_glossary(question, ranking):
             return _Part(places, replace(unit, picture=fixed), expression, is_users=True)
@@ -121,20 +121,20 @@ class Teller:
 
     def _from_glossary(self, question: Question, ranking: Ranking) -> str | None:
         word, tools = question.word, self._tools
-        return chosen.by_glossary(word, self._lang, ranking.sense, self._library, tools)
+        return chosen.by_glossary(word, self._lang, ranking.sense, self._gallery, tools)
 
     def _corrected(self, unit: Unit, correction: Correction) -> Unit:
         if correction.word:
             # The user wants a picture for it, so one that may fit is better than none.
             question = self._ranker.question(correction.word, lang=self._lang)
-            found = self._library.answer(question, _CHOICES, self._ranker)
+            found = self._gallery.answer(question, _CHOICES, self._ranker)
             picture = self._from_glossary(question, found)
             picture = picture or (None if found.none_fits else found.best.path)
             unit = Unit("", picture, found.sense, correction.word, found.pictures, is_asked=True)
         if correction.picture:
             beside, notes = [correction.beside], list[str]()
             try:
-                path = chosen.by_user(correction.picture, self._library, self._tools, beside, notes)
+                path = chosen.by_user(correction.picture, self._gallery, self._tools, beside, notes)
             except InputError as error:
                 raise InputError(f"{correction.place}: {error}") from error
             for note in notes:
@@ -145,7 +145,7 @@ class Teller:
     def _named(self, unit: Unit) -> Unit:
         if not unit.picture:
             return unit
-        name, credit = self._library.name_of(unit.picture), self._credit_of(unit.picture)
+        name, credit = self._gallery.name_of(unit.picture), self._credit_of(unit.picture)
         return replace(unit, name=name, credit=credit)
 
 

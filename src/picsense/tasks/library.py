@@ -1,0 +1,88 @@
+"""Folders that stay open between calls."""
+
+from typing import Any
+
+import numpy as np
+
+from picsense.indexing.gallery import Folders, Gallery, IndexReport
+from picsense.pictures.folders import Patterns
+from picsense.ranker import Ranker
+from picsense.results import Ranking, Skipped
+from picsense.support.vectors import Floats, unpack
+from picsense.tasks.opening import opened
+from picsense.tasks.search import search
+
+
+class Library:
+    """Indexes on first use, and keeps the index open. Call `index` to see later changes.
+
+    `folder` is one, or several in order of preference. The built-in symbols follow them if
+    `symbols` is true or there is none. `exclude` has patterns, as in .gitignore, of what to leave
+    out. With `names=False`, what the pictures are called does not count. With `scan=False`, a
+    folder that has been indexed is not looked through for changes.
+    """
+
+    def __init__(
+        self,
+        folder: Folders = None,
+        ranker: Ranker | None = None,
+        *,
+        exclude: Patterns = (),
+        symbols: bool = False,
+        names: bool = True,
+        scan: bool = True,
+    ) -> None:
+        self.gallery = Gallery(
+            folder, ranker, exclude=exclude, symbols=symbols, names=names, scan=scan
+        )
+        self.ranker, self.folder = self.gallery.ranker, self.gallery.folder
+
+    def index(self, cluster: str | None = None) -> IndexReport:
+        """Embed what is new or changed. The index keeps this library's model from now on."""
+        return self.gallery.index(cluster)
+
+    def skipped(self, lang: str | None = None) -> list[Skipped]:
+        """The files that could not be read."""
+        return self.gallery.collection(self.ranker.tools(lang)).skipped
+
+    def vectors(self) -> tuple[list[str], Floats]:
+        """The pictures' paths, and a row of unit length for each."""
+        folders = [
+            f for f in self.gallery.collection(self.ranker.tools()).folders if f.relative_paths
+        ]
+        paths = [str(each.folder / path) for each in folders for path in each.relative_paths]
+        return paths, unpack(np.concatenate([each.candidates.vectors[:] for each in folders]))
+
+    def search(
+        self,
+        word: str,
+        phrase: str = "",
+        *,
+        top: int = 10,
+        offset: int = 0,
+        lang: str | None = None,
+        sense: str | None = None,
+        means: str | None = None,
+        translation: str | None = None,
+        occurrence: int = 0,
+        method: str | None = None,
+    ) -> Ranking:
+        """The best `top` after the first `offset`. Probabilities are shares of all the folders."""
+        return search(
+            word,
+            phrase,
+            self.gallery,
+            top=top,
+            offset=offset,
+            lang=lang,
+            sense=sense,
+            means=means,
+            translation=translation,
+            occurrence=occurrence,
+            method=method,
+        )
+
+
+def index(folder: Folders | Library, *, cluster: str | None = None, **settings: Any) -> IndexReport:
+    """Embed what is new or changed in a folder. `settings` are a Ranker's, and `exclude`."""
+    return opened(folder, settings).index(cluster)
