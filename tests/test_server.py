@@ -124,7 +124,7 @@ def test_a_picture_whose_name_is_not_unicode_can_be_chosen_and_saved(client):
 
 def test_no_picture_is_not_final_while_the_folder_is_being_indexed(ranker, folder, monkeypatch):
     served = ServedFolder(folder, ranker)
-    served.library.index()
+    served.gallery.index()
     monkeypatch.setattr(WatchedIndex, "indexing", True)
     client = TestClient(create_app(ranker, served), base_url="http://127.0.0.1")
     [card] = client.post("/api/cards", json={"entries": [{"word": "zebra"}]}).json()["cards"]
