@@ -181,7 +181,7 @@ function naming() {
 
 export const defaultTitle = () => naming().title;
 
-export function download(format) {
+export function download(format, sheet = "") {
   const attachments = new Attachments();
   const seen = reviewed().map(({ row, card, notes }) => ({
     picture: attachments.refer(card.picture, row.correction?.changes),
@@ -190,6 +190,7 @@ export function download(format) {
     sense: card.named_sense,
     means: card.means,
     found: card.sense,
+    sense_probability: card.sense_probability,
     confidence: card.confidence,
     target: card.target,
     notes,
@@ -197,14 +198,14 @@ export function download(format) {
   const { front, grid, colours } = state;
   const title = state.title.trim() || defaultTitle();
   if (format === "apkg") change({ named: naming() });
-  const design = { format, title, front, grid, colours };
+  const design = { format, title, front, grid, colours, sheet };
   const form = {
     ...reading.result.form,
     ...design,
     cards: asFile(seen, "cards"),
     pictures: attachments.files,
   };
-  save(fileName(title, format), () => send("/api/deck", form));
+  save(fileName(`${title} ${sheet}`, format), () => send("/api/deck", form));
 }
 
 export function startOver() {

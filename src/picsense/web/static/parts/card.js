@@ -34,7 +34,7 @@ function marked(phrase, target) {
 }
 
 export function cardView({ row, card, picture, notes, isWaiting }) {
-  const { word, phrase, hint, translation, gloss, lang, choices } = card;
+  const { word, grammar, phrase, hint, translation, gloss, lang, choices } = card;
   const unused = Object.keys(row.entry.extras).filter((heading) => row.entry.extras[heading]);
   const choice = (each) =>
     button(image(each), () => correct(row, { picture: each.name }), {
@@ -66,6 +66,7 @@ export function cardView({ row, card, picture, notes, isWaiting }) {
       "div",
       { class: "text" },
       h("h3", inLanguage(lang), word, hint && h("span", { class: "quiet" }, ` (${hint})`)),
+      grammar && h("p", { class: "quiet grammar", ...inLanguage(lang) }, grammar),
       translation && h("p", { dir: "auto" }, translation),
       phrase && h("p", { class: "example", ...inLanguage(lang) }, marked(phrase, card.target)),
       gloss && h("p", { class: "quiet", dir: "auto" }, gloss),

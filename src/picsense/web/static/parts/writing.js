@@ -51,11 +51,11 @@ export function writingForm(work, { id, label, help, example, accept, action, in
 }
 
 /** `formats` has a label for each suffix. */
-export const downloadButtons = (work, formats, isReady) =>
+export const downloadButtons = (work, formats, isReady, heading = "Download") =>
   h(
     "div",
     { class: "chips" },
-    h("span", { class: "quiet" }, "Download"),
+    h("span", { class: "quiet" }, heading),
     Object.entries(formats).map(([format, label]) =>
       button(label, () => work.download(format), { disabled: !isReady }),
     ),

@@ -31,6 +31,12 @@ const FORMATS = {
   xlsx: "Workbook",
   csv: "CSV",
 };
+const SHEETS = {
+  match: "Match up",
+  gaps: "Fill the gaps",
+  flip: "Flip cards",
+  schedule: "Schedule",
+};
 const FRONTS = [
   ["word", "The word"],
   ["picture", "The picture"],
@@ -96,6 +102,7 @@ function readingNotes() {
 }
 
 function saving() {
+  const isReady = cards.isWhole && !reading.busy;
   const field = (name, attributes) =>
     input(state[name], (value) => change({ [name]: value }), {
       id: name,
@@ -109,7 +116,13 @@ function saving() {
       "div",
       { class: "options" },
       labelled("Name of the deck or board", field("title", { placeholder: list.defaultTitle() })),
-      downloadButtons(list, FORMATS, cards.isWhole && !reading.busy),
+      downloadButtons(list, FORMATS, isReady),
+      downloadButtons(
+        { download: (kind) => list.download("html", kind) },
+        SHEETS,
+        isReady,
+        "Sheets",
+      ),
     ),
     h(
       "details",
