@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 import pytest
-from helpers import DATA, DEMO, FLYING_BAT, WOODEN_BAT, name_of
+from helpers import DATA, DEMO, FLYING_BAT, WOODEN_BAT, Fixed, Miniature, name_of
 from transformers import AutoTokenizer
 
 import picsense
@@ -61,3 +61,40 @@ def test_the_symbols_need_no_embedding(large, monkeypatch):
     monkeypatch.setenv("PICSENSE_SYMBOLS_SOURCE", str(DATA / "symbols" / "mulberry"))
     monkeypatch.setattr(large.tools().encoder, "embed_pictures", None)
     assert name_of(picsense.Library(ranker=large).search("Zwiebel", lang="de").best) == "onion.svg"
+
+
+@downloads
+def test_a_careful_look_embeds_only_close_calls_once_and_leaves_the_index(
+    large, fresh_cache, folder, monkeypatch
+):
+    encoder, seen = large.tools().encoder, []
+    embed = type(encoder).embed_pictures
+
+    def counted(self, pictures):
+        seen.extend([self.name] * len(pictures))
+        return embed(self, pictures)
+
+    monkeypatch.setattr(type(encoder), "embed_pictures", counted)
+    plain = picsense.Library(folder, picsense.Ranker(device="cpu"), names=False)
+    careful = picsense.Library(folder, plain.ranker.using(careful=True), names=False)
+    assert (
+        careful.search("mouse", "computer mouse").pictures
+        == plain.search("mouse", "computer mouse").pictures
+    )
+    assert LARGE not in seen, "no close call"
+
+    first, again = (careful.search("bat") for _ in range(2))
+    assert {*map(name_of, first.pictures[:2])} == {WOODEN_BAT.name, FLYING_BAT.name}
+    assert (seen.count(LARGE), first.fitting, first.pictures) == (2, 2, again.pictures)
+    assert first.best.match != plain.search("bat").best.match
+    assert careful.ranker.rank("bat", "", folder).best.match == pytest.approx(
+        first.best.match, abs=1e-4
+    )
+    assert seen.count(LARGE) == 2
+    assert picsense.index(folder).model == plain.ranker.tools().encoder.name != LARGE
+
+
+def test_a_careful_look_needs_a_calibrated_first_one():
+    ranker = picsense.Ranker(model=Fixed(), lexicon=Miniature(), careful=True, cache=False)
+    with pytest.raises(picsense.InputError, match="--careful needs"):
+        ranker.rank("bat", "", DEMO)

@@ -1,9 +1,12 @@
 from collections import Counter
 
 import pytest
-from helpers import ANIMAL, CLUB, DATA, name_of
+from helpers import ANIMAL, CLUB, DATA, Fixed, Miniature, name_of
+from PIL import Image
 
 import picsense
+from picsense.matching import constants
+from picsense.matching.weights import Logistic, Weights
 
 
 def test_sort_groups_what_search_says_fits(ranker, folder):
@@ -38,3 +41,16 @@ def test_kinds_of_dog_are_dogs_and_cranes_are_two_things(ranker, tmp_path):
     assert found[False] <= 1
     cranes = picsense.sort("crane", library).groups[:-1]
     assert {group.sense.category for group in cranes} == {"noun.animal", "noun.artifact"}
+
+
+@pytest.mark.parametrize("is_calibrated", [True, False])
+def test_every_picture_is_judged_however_many_fit(tmp_path, monkeypatch, is_calibrated):
+    monkeypatch.setattr(constants, "MOST_COMPARED", 280)
+    for number in range(300):
+        Image.new("RGB", (2, 2), (255, number % 20, number // 20)).save(tmp_path / f"{number}.png")
+    weights = Weights(match=Logistic(1, 5) if is_calibrated else None)
+    ranker = picsense.Ranker(
+        model=Fixed(other=(1, 0, 0)), lexicon=Miniature(), weights=weights, cache=False
+    )
+    *groups, rest = picsense.sort("bat", picsense.Library(tmp_path, ranker)).groups
+    assert (sum(group.size for group in groups), rest.size) == (300, 0)
