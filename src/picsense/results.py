@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from picsense.errors import InputError
 from picsense.lexicon import Sense
-from picsense.matching import Verdict
+from picsense.matching import WORTH_A_CARD, Verdict
 from picsense.models.embedding import Embedded, Unreadable
 from picsense.pictures.credit import Credit
 from picsense.pictures.sources import Picture
@@ -98,6 +98,13 @@ class Ranking(Record):
     @property
     def best(self) -> RankedPicture:
         return self.pictures[0]
+
+    @property
+    def is_worth_a_card(self) -> bool:
+        """Whether the first picture fits, or is likely enough to be shown with a flag."""
+        if self.none_fits is None:
+            return True
+        return bool(self.fitting) or (not self.none_fits and (self.best.match or 0) >= WORTH_A_CARD)
 
     @classmethod
     def of(

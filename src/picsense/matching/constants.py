@@ -52,3 +52,5 @@ CROWD, COMPANY = (10, 1000), 10
 """The range of n, and the most k, over which a threshold moves: those that it is fitted on."""
 LIKELY = 0.5
 """A labelled picture is offered once it is likelier right than wrong."""
+WORTH_A_CARD = 0.3
+"""A search lists all that may fit, but a card has one picture, and a wrong one misleads."""
