@@ -1,7 +1,7 @@
 """What a ranking says."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from picsense.errors import InputError
 from picsense.lexicon import Sense
-from picsense.matching import WORTH_A_CARD, Verdict
+from picsense.matching import Verdict
 from picsense.models.embedding import Embedded, Unreadable
 from picsense.pictures.credit import Credit
 from picsense.pictures.sources import Picture
 from picsense.protocol import Candidates, Question, Scores
-from picsense.support.records import Record
+from picsense.support.records import HIDDEN, Record
 from picsense.support.vectors import Floats, softmax
 
 
@@ -94,17 +94,12 @@ class Ranking(Record):
     details: dict[str, Any]
     """The method's own working."""
     settings: dict[str, Any]
+    is_worth_a_card: bool = field(default=True, metadata=HIDDEN)
+    """Whether the first picture fits, or is likely enough to be offered alone, with a flag."""
 
     @property
     def best(self) -> RankedPicture:
         return self.pictures[0]
-
-    @property
-    def is_worth_a_card(self) -> bool:
-        """Whether the first picture fits, or is likely enough to be shown with a flag."""
-        if self.none_fits is None:
-            return True
-        return bool(self.fitting) or (not self.none_fits and (self.best.match or 0) >= WORTH_A_CARD)
 
     @classmethod
     def of(
@@ -153,6 +148,7 @@ class Ranking(Record):
             skipped=skipped,
             details=scores.details,
             settings=settings,
+            is_worth_a_card=verdict.is_worth_a_card if verdict else True,
         )
 
 

@@ -76,7 +76,7 @@ def _drawn(name: str, word: str, log_odds: Floats, shares: Floats) -> Iterator[F
 
 
 def for_pixels(searched: list[Folder]) -> dict[str, list[float]]:
-    """`sure`, `possible` and `beside_a_fit`. It has the verdict's rule, for all folders at once."""
+    """The rules of `Thresholds`. This has the verdict's rule, for all folders at once."""
     best, shares = np.full((2, len(searched), _BEST), [[[-99.0]], [[0.0]]])
     for row, each in enumerate(searched):
         order = np.argsort(-each.log_odds)[:_BEST]
@@ -89,6 +89,9 @@ def for_pixels(searched: list[Folder]) -> dict[str, list[float]]:
     plain = np.array([(each.shares > PLAINLY).sum() for each in searched])
     is_there, kinds = plain > 0, [(each.kind, each.is_there) for each in searched]
     weight = np.array([1 / kinds.count(each) for each in kinds])
+    weight *= [
+        COSTS["among ten"] if len(e.shares) == 10 and not e.is_there else 1 for e in searched
+    ]
     is_whole = is_there & np.array([each.kind.endswith("whole") for each in searched])
 
     def passing(a: float, b: float, c: float) -> np.ndarray:
@@ -108,7 +111,14 @@ def for_pixels(searched: list[Folder]) -> dict[str, list[float]]:
 
     x = differential_evolution(cost, _RANGES, maxiter=40, popsize=8, rng=0, polish=False).x
     x = x.round(2).tolist()
-    return {"sure": x[:3], "possible": x[3:6], "beside_a_fit": x[6:]}
+
+    def cost_of_a_card(rule: Floats) -> float:
+        """A wrong picture on a card is as bad as a right one left off."""
+        is_offered = passing(*rule, 0)[:, 0] | passing(*x[:3])[:, 0]
+        return float(weight @ (is_offered != (shares[:, 0] > 0)))
+
+    card = differential_evolution(cost_of_a_card, _RANGES[:2], rng=0, polish=False).x.round(2)
+    return {"sure": x[:3], "possible": x[3:6], "card": [*card.tolist(), 0], "beside_a_fit": x[6:]}
 
 
 def report(searched: list[Folder]) -> None:
@@ -121,6 +131,7 @@ def report(searched: list[Folder]) -> None:
             name = f"{each.kind}, {'with the thing' if each.is_there else 'without it'}"
             outcomes[f"{name}: fits"].append(verdict.fits.any())
             outcomes[f"{name}: none fits"].append(verdict.none_fits)
+            outcomes[f"{name}: a card"].append(verdict.is_worth_a_card)
             if each.is_there and each.kind.endswith("whole"):
                 is_right = each.shares[np.argsort(-each.log_odds)] > 0
                 precisions = np.cumsum(is_right) / np.arange(1, len(is_right) + 1)

@@ -3,9 +3,9 @@
 Every command asks the `Matcher`, and uses only the names that are listed here.
 """
 
-from picsense.matching.constants import LIKELY, WORTH_A_CARD
+from picsense.matching.constants import LIKELY
 from picsense.matching.matcher import Matcher, Matches
 from picsense.matching.verdict import Verdict
 from picsense.matching.weights import Options, weights_of
 
-__all__ = ["LIKELY", "WORTH_A_CARD", "Matcher", "Matches", "Options", "Verdict", "weights_of"]
+__all__ = ["LIKELY", "Matcher", "Matches", "Options", "Verdict", "weights_of"]

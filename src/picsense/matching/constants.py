@@ -45,12 +45,12 @@ NO_EVIDENCE = -12
 """The log-odds of a picture for which nothing speaks."""
 
 # The verdict. Its thresholds are fitted to these costs.
-COSTS = {"wrong fit": 4, "doubt": 1, "denial": 8, "wrong picture": 3, "missed picture": 2}
+COSTS = {"wrong fit": 4, "doubt": 1, "denial": 14, "wrong picture": 3, "missed picture": 3}
 """For a search: it says that a picture fits, and none does; it is unsure; it denies what is there.
 For its pictures: all that are said to fit are wrong; none of the right ones is said to fit."""
+COSTS["among ten"] = 4
+"""Times as much, for ten pictures that lack the thing: a few pictures far more often do."""
 CROWD, COMPANY = (10, 1000), 10
 """The range of n, and the most k, over which a threshold moves: those that it is fitted on."""
 LIKELY = 0.5
 """A labelled picture is offered once it is likelier right than wrong."""
-WORTH_A_CARD = 0.3
-"""A search lists all that may fit, but a card has one picture, and a wrong one misleads."""

@@ -24,6 +24,8 @@ class Verdict:
     """For each candidate."""
     may_fit: Mask
     """Those that fit are among them."""
+    is_worth_a_card: bool
+    """A search lists all that may fit. A card has one picture, so it asks for more."""
 
     @classmethod
     def of(
@@ -33,8 +35,8 @@ class Verdict:
         if is_labelled is None:
             return cls(*_in_a_crowd(match, t))
         fits, may_fit = match >= t.labelled, match >= constants.LIKELY
-        fits[~is_labelled], may_fit[~is_labelled] = _in_a_crowd(match[~is_labelled], t)
-        return cls(fits, may_fit)
+        fits[~is_labelled], may_fit[~is_labelled], is_likely = _in_a_crowd(match[~is_labelled], t)
+        return cls(fits, may_fit, is_likely or bool(may_fit[is_labelled].any()))
 
     @property
     def none_fits(self) -> bool:
@@ -45,14 +47,15 @@ class Verdict:
         return bool(self.may_fit.any() and not self.fits.any())
 
 
-def _in_a_crowd(match: Floats, thresholds: Thresholds) -> tuple[Mask, Mask]:
-    """Which fit, and which may fit."""
+def _in_a_crowd(match: Floats, thresholds: Thresholds) -> tuple[Mask, Mask, bool]:
+    """Which fit, which may fit, and whether the best is worth a card."""
     log_odds = np.log(match + 1e-30) - np.log1p(1e-7 - match)
     fits = _passing(log_odds, thresholds.sure)
     if fits.any():  # The thing is there, so a picture that is nearly as good is no accident.
         least, behind = thresholds.beside_a_fit
         fits |= log_odds >= max(least, log_odds.max() - behind)
-    return fits, fits | _passing(log_odds, thresholds.possible)
+    may_fit = fits | _passing(log_odds, thresholds.possible)
+    return fits, may_fit, bool((fits | may_fit & _passing(log_odds, thresholds.card)).any())
 
 
 def _passing(log_odds: Floats, rule: Sequence[float]) -> Mask:

@@ -63,8 +63,9 @@ class Logistic:
 class Thresholds:
     sure: Sequence[float]
     possible: Sequence[float]
-    """For the k-th best of n pictures to fit, or perhaps fit, its log-odds must reach a + b·log(n /
-    ONE_IN) - c·log k. Each has its a, b and c."""
+    card: Sequence[float]
+    """For the k-th best of n pictures to fit, perhaps fit or be worth a card, its log-odds must
+    reach a + b·log(n / ONE_IN) - c·log k. Each has its a, b and c."""
     beside_a_fit: Sequence[float]
     """Once one fits, so does any with these log-odds, if it is no more than this far behind."""
     labelled: float

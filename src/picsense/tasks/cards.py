@@ -157,7 +157,7 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
             card = replace(card, picture=fixed)
         elif not entry.picture:
             card.notes.extend(_doubts(entry, question, ranking, ranker))
-            if not ranking.none_fits:
+            if ranking.is_worth_a_card:
                 card = replace(card, picture=ranking.best.path, confidence=ranking.best.match)
     if card.picture:
         name, credit = gallery.name_of(card.picture), gallery.credit_of(card.picture)
@@ -174,7 +174,7 @@ def _search(
         tried.append((question, ranking := gallery.answer(question, _CHOICES, ranker)))
         if not (ranking.none_fits or ranking.unsure):
             break
-    return min(tried, key=lambda each: (bool(each[1].none_fits), bool(each[1].unsure)))
+    return min(tried, key=lambda each: (not each[1].is_worth_a_card, bool(each[1].unsure)))
 
 
 def _from_glossary(
@@ -185,7 +185,7 @@ def _from_glossary(
 
 
 def _doubts(entry: Entry, question: Question, ranking: Ranking, ranker: Ranker) -> Iterator[str]:
-    if ranking.none_fits:
+    if not ranking.is_worth_a_card:
         yield "no picture fits"
     elif ranking.none_fits is None:
         yield "unchecked: this method or model cannot tell whether a picture fits"
