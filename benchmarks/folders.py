@@ -51,19 +51,25 @@ def searches(label: str, library: picsense.Library, cases: list[tuple[str, set, 
 
 
 def sorting(objects: Objects) -> list:
-    grouped, found, groups, strays = [], [], [], []
+    grouped, found, groups, doubted, denied, strays = [], [], [], [], [], []
     for synset, word in objects.names.items():
-        own, seen = objects.photos[synset], set()
+        own, seen, unsure = objects.photos[synset], set(), set()
         for group in picsense.sort(word, objects.library).groups[:-1]:
-            paths = {picture.path for picture in group.pictures}
+            unsure |= {picture.path for picture in group.unsure}
+            if not (paths := {picture.path for picture in group.pictures}):
+                continue
             grouped += [(path in own, synset) for path in paths]
             groups.append((not paths & own, synset))
             strays.append((word, group.sense.gloss[:30], len(paths & own), len(paths - own)))
             seen |= paths
         found += [(path in seen, synset) for path in own]
+        doubted += [(path in own, synset) for path in unsure]
+        denied += [(path not in seen | unsure, synset) for path in own]
     report("sort: grouped photos that are of the class", *zip(*grouped, strict=True))
     report("sort: the class's photos that are grouped", *zip(*found, strict=True))
     report("sort: groups with none of them", *zip(*groups, strict=True))
+    report("sort: unsure photos that are of the class", *zip(*doubted, strict=True))
+    report("sort: the class's photos under none of these", *zip(*denied, strict=True))
     return strays
 
 

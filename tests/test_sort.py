@@ -54,3 +54,15 @@ def test_every_picture_is_judged_however_many_fit(tmp_path, monkeypatch, is_cali
     )
     *groups, rest = picsense.sort("bat", picsense.Library(tmp_path, ranker)).groups
     assert (sum(group.size for group in groups), rest.size) == (300, 0)
+
+
+@pytest.mark.data
+def test_two_cranes_alone_are_not_denied(ranker, tmp_path):
+    for name in ("3c9f3e07f7.jpg", "cd72fab2f4.jpg"):
+        (tmp_path / name).symlink_to(DATA / "kinds/photos" / name)
+    *groups, rest = picsense.sort("crane", picsense.Library(tmp_path, ranker)).groups
+    assert {g.sense.category: [*map(name_of, g.pictures + g.unsure)] for g in groups} == {
+        "noun.animal": ["3c9f3e07f7.jpg"],
+        "noun.artifact": ["cd72fab2f4.jpg"],
+    }
+    assert rest.size == 0

@@ -30,6 +30,10 @@ class RankedPicture(Record):
     """In a search, the other paths of the very same picture."""
     credit: Credit | None = None
     """In a search, for one of the built-in symbols."""
+    fits: bool | None = None
+    """Whether it surely shows the thing. None where there is no `match`."""
+    unsure: bool | None = None
+    """It may show the thing, and may not. Never true together with `fits`."""
 
 
 @dataclass(frozen=True)
@@ -83,9 +87,11 @@ class Ranking(Record):
     sense_probability: float | None
     none_fits: bool | None
     unsure: bool | None
-    """The best picture may show it, and may not. Never true together with `none_fits`."""
+    """No picture surely fits, but some may. Never true together with `none_fits`."""
     fitting: int | None
     """How many of all the candidates fit."""
+    unsure_count: int | None
+    """How many more may fit."""
     total: int
     """How many candidates there are. In a search, identical copies count once."""
     pictures: list[RankedPicture]
@@ -114,24 +120,21 @@ class Ranking(Record):
         places = np.arange(len(logits))
         if top is not None and top < len(logits):
             places = places[logits >= np.partition(logits, -top)[-top]]
-        pictures = best_first(places, pool.path, logits, softmax(logits), match, top)
-        return cls.listing(question, scores, pictures, pool.skipped, settings)
+        verdict = None if match is None else Verdict.of(np.asarray(match), scores.is_labelled)
+        pictures = best_first(places, pool.path, logits, softmax(logits), match, verdict, top)
+        return cls.listing(question, scores, verdict, pictures, pool.skipped, settings)
 
     @classmethod
     def listing(
         cls,
         question: Question,
         scores: Scores,
+        verdict: Verdict | None,
         pictures: list[RankedPicture],
         skipped: list[Skipped],
         settings: dict[str, Any],
     ) -> "Ranking":
-        """Of pictures that are already chosen. `scores` are those of all the candidates."""
-        verdict = (
-            None
-            if scores.match is None
-            else Verdict.of(np.asarray(scores.match), scores.is_labelled)
-        )
+        """Of pictures that are already chosen. `scores` and `verdict` cover all the candidates."""
         return cls(
             word=question.word,
             phrase=question.phrase,
@@ -143,6 +146,7 @@ class Ranking(Record):
             none_fits=verdict.none_fits if verdict else None,
             unsure=verdict.unsure if verdict else None,
             fitting=int(verdict.fits.sum()) if verdict else None,
+            unsure_count=int((verdict.may_fit & ~verdict.fits).sum()) if verdict else None,
             total=len(scores.logits),
             pictures=pictures,
             skipped=skipped,
@@ -158,18 +162,33 @@ def best_first(
     score: Floats,
     probability: Floats,
     match: Floats | None,
+    verdict: Verdict | None,
     top: int | None,
 ) -> list[RankedPicture]:
     """The best `top` of the candidates at these places. Ties keep their order."""
     return [
-        RankedPicture(
-            path(place),
-            float(score[place]),
-            float(probability[place]),
-            None if match is None else float(match[place]),
-        )
+        ranked(path(place), place, score, probability, match, verdict)
         for place in places[np.argsort(-score[places], kind="stable")][:top]
     ]
+
+
+def ranked(
+    path: str,
+    place: int,
+    score: Floats,
+    probability: Floats,
+    match: Floats | None,
+    verdict: Verdict | None,
+) -> RankedPicture:
+    """The candidate at one place of these arrays."""
+    return RankedPicture(
+        path,
+        float(score[place]),
+        float(probability[place]),
+        None if match is None else float(match[place]),
+        fits=bool(verdict.fits[place]) if verdict else None,
+        unsure=bool(verdict.may_fit[place] and not verdict.fits[place]) if verdict else None,
+    )
 
 
 def nothing_readable(skipped: Sequence[Skipped]) -> InputError:

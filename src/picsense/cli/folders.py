@@ -113,7 +113,7 @@ def search(
     result = library.search(
         word, phrase, top=top, lang=lang, sense=sense, means=means, translation=translation
     )
-    show.ranking(result, json, explain)
+    show.ranking(result, json, explain, verdicts=True)
     if not json:
         _show_sources(result, explain)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from picsense.lexicon import Sense
-    from picsense.results import Ranking, Skipped
+    from picsense.results import RankedPicture, Ranking, Skipped
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,20 @@ def skipped(files: Sequence["Skipped"]) -> None:
         log.warning("Skipped %d more; --json lists them all.", len(files) - _SKIPPED_NAMED)
 
 
-def ranking(result: "Ranking", json: bool, explain: bool) -> None:
+def counts(fitting: int, unsure: int) -> str:
+    """How many pictures fit and how many more may, as a sentence. There is at least one."""
+    if not fitting:
+        return f"Unsure: {unsure:,} picture{'s' * (unsure != 1)} may show it, and may not."
+    fit = "1 picture fits" if fitting == 1 else f"{fitting:,} pictures fit"
+    return f"{fit}, and {unsure:,} more may." if unsure else f"{fit}."
+
+
+def verdict(picture: "RankedPicture") -> str:
+    return "fits" if picture.fits else "unsure" if picture.unsure else "-"
+
+
+def ranking(result: "Ranking", json: bool, explain: bool, verdicts: bool = False) -> None:
+    """With `verdicts`, the table has a last column that says which pictures fit."""
     skipped(result.skipped)
     if json:
         as_json(result.to_dict())
@@ -88,14 +101,11 @@ def ranking(result: "Ranking", json: bool, explain: bool) -> None:
         line("Sense: none of those listed; the phrase itself decided.")
     if result.none_fits:
         line("None of these pictures seems to show it.")
-    elif result.unsure:
-        line("Unsure: the first picture may show it, and may not.")
-    elif result.fitting:
-        line("1 picture fits." if result.fitting == 1 else f"{result.fitting:,} pictures fit.")
-    table(
-        [">probability", ">match", "picture"],
-        [(percent(each.probability), percent(each.match), each.path) for each in result.pictures],
-    )
+    elif result.fitting or result.unsure_count:
+        line(counts(result.fitting or 0, result.unsure_count or 0))
+    headings = [">probability", ">match", "picture", *["verdict"] * verdicts]
+    rows = [(percent(p.probability), percent(p.match), p.path, verdict(p)) for p in result.pictures]
+    table(headings, [row[: len(headings)] for row in rows])
     if explain:
         line()
         _explanation(result)

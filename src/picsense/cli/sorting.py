@@ -57,7 +57,13 @@ def sort(
     *groups, rest = sorting.groups
     for group in groups:
         show.line(show.sense(group.sense) if group.sense else "")
-        show.table([">match", "picture"], [(show.percent(p.match), p.path) for p in group.pictures])
+        if group.unsure_count:
+            show.line(show.counts(group.size, group.unsure_count))
+        rows = [
+            (show.percent(each.match), each.path, show.verdict(each))
+            for each in group.pictures + group.unsure
+        ]
+        show.table([">match", "picture", "verdict"], rows)
         show.line()
     show.line(f"None of these: {len(rest.pictures)} (--json or --html lists them)")
 

@@ -13,10 +13,14 @@ class Group(Record):
     sense: Sense | None
     """None for the pictures that show none of the senses."""
     pictures: list[RankedPicture]
-    """Best first. A picture's probability is that of this group among the word's groups."""
+    """Those that fit, best first. A probability is this group's among the word's groups."""
     also: list[Sense]
     """Other senses that no picture could tell from this one."""
     size: int
+    """How many fit, however few are listed."""
+    unsure: list[RankedPicture] = field(default_factory=list)
+    """Those that may fit and may not, best first."""
+    unsure_count: int = 0
 
 
 @dataclass(frozen=True)

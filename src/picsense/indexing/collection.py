@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from picsense.indexing.contents import Contents
 from picsense.matching import Verdict
 from picsense.protocol import Question, Scorer, Scores
-from picsense.results import RankedPicture, Ranking, Skipped, nothing_readable
+from picsense.results import RankedPicture, Ranking, Skipped, nothing_readable, ranked
 from picsense.support.vectors import Floats, softmax
 from picsense.symbols import mulberry
 
@@ -68,21 +68,18 @@ class Collection:
             tiers[verdict.fits] = self._folder_at[self._originals[verdict.fits]]
         order, probability = _best_first(tiers, logits, page.stop), softmax(logits)
 
-        def ranked(picture: int) -> RankedPicture:
+        def listed(picture: int) -> RankedPicture:
             shown, *others = self._copies_of(self._originals[picture], best[picture])
             folder, place = self._locate(shown)
-            return RankedPicture(
-                folder.path(place),
-                float(logits[picture]),
-                float(probability[picture]),
-                None if match is None else float(match[picture]),
-                tuple(Contents.path(*self._locate(other)) for other in others),
-                mulberry.credit(folder.candidates.digests[place]),
+            return replace(
+                ranked(folder.path(place), picture, logits, probability, match, verdict),
+                copies=tuple(Contents.path(*self._locate(other)) for other in others),
+                credit=mulberry.credit(folder.candidates.digests[place]),
             )
 
         said = each[self._folder_at[best[order[0]]]]
-        said = replace(said, logits=logits, match=match, is_labelled=labelled)
-        return Ranking.listing(question, said, [*map(ranked, order[page])], self.skipped, settings)
+        said, pictures = replace(said, logits=logits), [*map(listed, order[page])]
+        return Ranking.listing(question, said, verdict, pictures, self.skipped, settings)
 
     def _locate(self, place: int) -> tuple[Contents, int]:
         number = self._folder_at[place]

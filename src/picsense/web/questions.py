@@ -54,7 +54,7 @@ async def sort_folder(query: Annotated[schemas.SortQuery, Query()], shop: Shop) 
         indexing = served.is_partial()
         result = sort(query.word, served.gallery, lang=query.lang, top=query.top).to_dict()
         for group in result["groups"]:
-            served.describe(group["pictures"])
+            served.describe(group["pictures"] + group["unsure"])
         return result | {"indexing": indexing}
 
     return await shop.answer(work)

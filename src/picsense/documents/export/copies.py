@@ -13,10 +13,12 @@ from pathlib import Path
 from picsense.documents.groups import Group, Sorting
 from picsense.errors import InputError, StorageError
 from picsense.pictures.folders import is_inside
+from picsense.results import RankedPicture
 from picsense.store.entries import digest
 from picsense.store.files import StrPath, write_file
 
 LEDGER = ".picsense-copies.json"
+_UNSURE = "unsure"  # One folder for all the groups' pictures that only may fit.
 _NAME_BYTES = 255
 
 
@@ -49,7 +51,13 @@ def copy_groups(sorting: Sorting, target: StrPath) -> None:
     try:
         recorded = _read_ledger(target)
         ours = {(copy.group, copy.name, copy.digest) for copy in recorded}
-        wanted = [each for group in sorting.groups for each in _plan(sorting, group, target)]
+        sorted_into = {_folder_name(group): group.pictures for group in sorting.groups}
+        sorted_into[_UNSURE] = [picture for group in sorting.groups for picture in group.unsure]
+        wanted = [
+            copy
+            for name, pictures in sorted_into.items()
+            for copy in _plan(sorting, pictures, target / name)
+        ]
         missing = [copy for copy in wanted if not os.path.lexists(copy.path(target))]
         present = missing + [c for c in wanted if (c.group, c.name, c.digest) in ours]
         for group in {copy.group for copy in wanted}:
@@ -72,16 +80,16 @@ def copy_groups(sorting: Sorting, target: StrPath) -> None:
         raise StorageError(f"Cannot copy to {target}: {error}") from error
 
 
-def _plan(sorting: Sorting, group: Group, target: Path) -> Iterator[_Copy]:
+def _plan(sorting: Sorting, pictures: list[RankedPicture], folder: Path) -> Iterator[_Copy]:
     """A name for each picture: that of a copy which is there already, or else a free one."""
-    folder, source = target / _folder_name(group), str(sorting.folder.resolve())
+    source = str(sorting.folder.resolve())
     there = sorted(folder.iterdir()) if folder.is_dir() else []
     taken = {path.name.casefold() for path in there}  # Some file systems ignore case.
     by_content: dict[str | None, dict[str, None]] = defaultdict(dict)
     for path in there:
         by_content[_digest(path)][path.name] = None
     numbers: Counter[str] = Counter()
-    originals = (Path(picture.path).absolute() for picture in group.pictures)
+    originals = (Path(picture.path).absolute() for picture in pictures)
     # One picture under one name is copied once, in however many subfolders it lies.
     for (name, content), original in {
         (path.name, digest(path.read_bytes()).hex()): path for path in originals
