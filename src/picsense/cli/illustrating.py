@@ -5,7 +5,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import picsense
 from picsense.cli import show
@@ -31,7 +31,7 @@ def illustrate(
         Path,
         Argument(
             metavar="LIST",
-            help="A spreadsheet, a text file, an export of Anki or Quizlet, or a board.",
+            help="A spreadsheet, a text file, an export of Anki or Quizlet, a board or .picsense.",
         ),
     ],
     output: Annotated[
@@ -61,13 +61,13 @@ def illustrate(
         str | None, Option(help="By default the output's name.", section=_DESIGN)
     ] = None,
     front: Annotated[
-        str,
+        str | None,
         Option(
             metavar="word|picture|both",
-            help="What a deck's cards ask with.",
+            help="What a deck's cards ask with. By default the word.",
             section=_DESIGN,
         ),
-    ] = "word",
+    ] = None,
     tags: Annotated[
         list[str] | None,
         Option("--tags", "--tag", metavar="A,B", help="For a deck's notes.", section=_DESIGN),
@@ -94,17 +94,21 @@ def illustrate(
     """Find a picture for each entry of a vocabulary list, and make a deck or a board."""
     from picsense.documents import export
     from picsense.documents.lists.corrections import is_written
+    from picsense.documents.saved import archive
     from picsense.tasks import cards as task
 
     chosen = export.format_of(output)
-    design = export.Design(title or output.stem, front, tags or (), grid, colours)
+    given = {"title": title, "front": front, "tags": tags, "grid": grid, "colours": colours}
+    design: dict[str, Any] = {name: value for name, value in given.items() if value}
+    export.Design(title or output.stem, front or "word", grid=grid)  # A mistake shows at once.
+    symbols = symbols or archive.settings_of(vocabulary, "list").symbols
     check_output(output, vocabulary, *ranker.files)
     opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
     if not corrections and chosen.would_lose and is_written(output):
         corrections = output
     cards = task.illustrate(vocabulary, opened, lang=lang, columns=columns, corrections=corrections)
     skipped = opened.skipped(cards[0].lang)
-    export.save(cards, output, **vars(design))
+    export.save(cards, output, **design)
     show.skipped(skipped)
     if json:
         parts: dict[str, Sequence[Record]] = {

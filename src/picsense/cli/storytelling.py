@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def story(
     ranker: "Ranker",
     text: Annotated[
-        Path, Argument(metavar="TEXT", help="A text file, or a story's table as you corrected it.")
+        Path,
+        Argument(metavar="TEXT", help="A text file, a story's corrected table, or a .picsense."),
     ],
     output: Annotated[
         Path,
@@ -24,7 +25,7 @@ def story(
             "--output",
             "-o",
             metavar="FILE",
-            help="A page to print (.html), or a table (.xlsx, .csv).",
+            help="A page to print (.html), a table (.xlsx, .csv), or the story whole (.picsense).",
         ),
     ],
     folders: Folders = None,
@@ -48,11 +49,14 @@ def story(
     json: Json = False,
 ) -> None:
     """Turn a text into a strip of symbols for each sentence, with the words beneath."""
+    from picsense.documents.export.spreadsheets import SPREADSHEETS
+    from picsense.documents.saved import archive
     from picsense.documents.stories.output import save, suffix_of
     from picsense.documents.stories.table import read_rows
     from picsense.tasks.stories import story as tell
 
-    is_table = suffix_of(output) != ".html"
+    is_table = suffix_of(output) in SPREADSHEETS
+    symbols = symbols or archive.settings_of(text, "story").symbols
     check_output(output, text, *ranker.files)
     opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
     if not corrections and is_table and output.is_file() and read_rows(output, "en"):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from picsense.documents.corrections import Unplaced
 from picsense.documents.lists import Entry
+from picsense.documents.saved import ListDocument
 from picsense.lexicon import Sense
 from picsense.pictures.credit import Credit
 from picsense.results import RankedPicture
@@ -68,8 +69,15 @@ class Card(Record):
 class Cards(list[Card]):
     """A card for each entry of a list."""
 
-    def __init__(self, cards: Iterable[Card] = (), unplaced: Iterable[Unplaced] = ()) -> None:
+    def __init__(
+        self,
+        cards: Iterable[Card] = (),
+        unplaced: Iterable[Unplaced] = (),
+        source: ListDocument | None = None,
+    ) -> None:
         super().__init__(cards)
+        self.source = source
+        """The list as it was given, for a `.picsense` file."""
         self.unplaced = list(unplaced)
         """The corrections that were applied to no card."""
 

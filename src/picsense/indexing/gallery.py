@@ -77,6 +77,10 @@ class Gallery:
         self.ranker = ranker.using(indexed=next(filter(None, self._kept.values()), None))
         self._collection: Collection | None = None
 
+    @property
+    def has_symbols(self) -> bool:
+        return len(self.indexes) > len(self.own)
+
     def index(self, cluster: str | None = None) -> IndexReport:
         """Embed what is new or changed. The index keeps this gallery's model from now on."""
         elsewhere = None

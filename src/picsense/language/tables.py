@@ -25,7 +25,7 @@ HEADER_WITHIN = 20  # rows
 # What a spreadsheet would take for a formula. Such a cell is written after an apostrophe.
 FORMULA = r"'*\s*[=+\-@]"
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _DOCUMENTS = (".numbers", ".pages", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".apkg", ".colpkg")
 # As patterns, the likeliest first. The last three are typed by hand: "der Hund - the dog".
 _DELIMITERS = ("\t", ",", ";", r"\|", "،", " [-–—] ", " ?= ?", ": ")
@@ -72,7 +72,7 @@ def read_tables(
         raise InputError(
             f"{path} is in a format that picsense does not read. Save it as .xlsx, CSV or text."
         )
-    if path.suffix.lower() in _WORKBOOKS:
+    if path.suffix.lower() in WORKBOOKS:
         return _sheets(path)
     return [parse_table(read_table_text(path, lang), str(path), is_heading)]
 

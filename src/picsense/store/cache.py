@@ -23,6 +23,7 @@ PARTS = {
     "mapped": "each folder's vectors again, in the form that a search reads",
     "answers": "from language models, BabelNet and classifiers",
     "decks": "the text of the decks that the server made, so that the next ones update them",
+    "documents": "the pictures and boards of the .picsense files that a command has opened",
     "models": "the encoders' graphs",
     "lexicon": "the wordnets",
     "symbols": "the Mulberry set",

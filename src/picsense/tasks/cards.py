@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from picsense.documents.cards import SHARED, Card, Cards
-from picsense.documents.corrections import Unplaced, warn_of_unplaced
-from picsense.documents.lists import Columns, Entry, Vocabulary, entries_of, markup
+from picsense.documents.corrections import warn_of_unplaced
+from picsense.documents.lists import Columns, Entry, Vocabulary, markup
 from picsense.documents.lists.corrections import corrected
 from picsense.documents.lists.grammar import part_of_speech
 from picsense.errors import InputError
@@ -25,6 +25,7 @@ from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
 from picsense.tasks import chosen
+from picsense.tasks.listing import listed
 from picsense.tasks.opening import Opened, opened
 
 __all__ = ["Card", "illustrate"]
@@ -67,14 +68,13 @@ def illustrate(
     gallery = opened(folder, settings)
     ranker = gallery.ranker.using(method=method) if method else gallery.ranker
     # English is only what we assume, so a list that names its language is believed.
-    entries = entries_of(
-        vocabulary, lang or (None if ranker.lang == "en" else ranker.lang), columns
-    )
+    lang = lang or (None if ranker.lang == "en" else ranker.lang)
+    entries, source, unplaced = listed(vocabulary, lang, columns, gallery)
     entries = [replace(entry, lang=entry.lang or ranker.lang) for entry in entries]
-    unplaced: list[Unplaced] = []
     if corrections and Path(corrections).exists():
-        entries, unplaced = corrected(entries, Path(corrections))
-        warn_of_unplaced(unplaced)
+        entries, left = corrected(entries, Path(corrections))
+        unplaced += left
+    warn_of_unplaced(unplaced)
     files = [each for each in (corrections, vocabulary) if isinstance(each, str | os.PathLike)]
     beside = [Path(each).parent for each in files]
 
@@ -83,7 +83,7 @@ def illustrate(
     for each in dict.fromkeys(entry.lang for entry in entries):
         gallery.collection(ranker.tools(each))
     made = thread_map(lambda task: _card(task, gallery, ranker), tasks, cores())
-    cards = Cards(progress.track(made, "Illustrating", len(tasks)), unplaced)
+    cards = Cards(progress.track(made, "Illustrating", len(tasks)), unplaced, source)
     _note_repeats(cards)
     return cards
 

@@ -17,8 +17,7 @@ def by_user(
     """In the gallery's folders, or `beside` the user's files. None if none is wanted."""
     if written.lower() in ("", NO_PICTURE):
         return None
-    spellings = dict.fromkeys([written, written.replace("\\", "/")])
-    tried = [str(base / name) for base in (*gallery.folders, *beside, Path()) for name in spellings]
+    tried = _paths(written, [*gallery.folders, *beside])
     if gallery.served:  # Only what is indexed, so that the answer says nothing of other files.
         path = next(filter(gallery.collection(tools).digest_of, tried), None)
     else:
@@ -28,6 +27,17 @@ def by_user(
     if path is None:
         raise InputError(f"there is no picture {written} in {_where(gallery)}.")
     return path
+
+
+def indexed(name: str, gallery: Gallery) -> str | None:
+    """One of the gallery's pictures, by its path or its name. No other file is looked at."""
+    collection = gallery.collection(gallery.ranker.tools())
+    return next(filter(collection.digest_of, _paths(name, gallery.folders)), None)
+
+
+def _paths(written: str, folders: Sequence[Path]) -> list[str]:
+    spellings = dict.fromkeys([written, written.replace("\\", "/")])
+    return [str(base / name) for base in (*folders, Path()) for name in spellings]
 
 
 def _after_a_move(written: str, folders: Sequence[Path]) -> Iterator[str]:

@@ -18,6 +18,7 @@ from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker
 from picsense.store.files import StrPath
 from picsense.symbols import mulberry
+from picsense.tasks import chosen
 from picsense.tasks.search import search
 from picsense.web.watching import LONGEST_WAIT, WatchedIndex
 
@@ -127,9 +128,7 @@ class ServedFolder:
 
     def find(self, name: str) -> str | None:
         """An indexed picture, by its path or its name."""
-        spellings = (name, name.replace("\\", "/"))
-        tried = (str(base / each) for base in (*self.gallery.folders, Path()) for each in spellings)
-        return next(filter(self._collection().digest_of, tried), None)
+        return chosen.indexed(name, self.gallery)
 
     def thumbnail_address(self, path: str) -> str | None:
         digest = path and self._collection().digest_of(path)

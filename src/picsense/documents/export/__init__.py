@@ -12,13 +12,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from picsense.documents.cards import Card
+from picsense.documents.cards import Card, Cards
 from picsense.documents.corrections.rows import name_beside
 from picsense.documents.export import formats
 from picsense.documents.export.copies import check_copy_target, copy_groups
 from picsense.documents.export.design import Design, Format
 from picsense.documents.export.sheet import contact_sheet
 from picsense.documents.export.spreadsheets import additions
+from picsense.documents.saved import archive, is_document
 from picsense.errors import InputError, StorageError
 from picsense.store.files import StrPath, write_file
 
@@ -55,13 +56,17 @@ def save(
 ) -> None:
     """The format goes by the file's name, as does the title by default. `Design` has the rest."""
     chosen, path = format_of(output), Path(output)
+    source = cards.source if isinstance(cards, Cards) else None
+    if source:  # What a `.picsense` file says holds unless the caller says otherwise.
+        title, design = title or source.title, source.settings.design() | design
     cards = list(cards) if isinstance(cards, Iterable) else []
     if not cards or not all(isinstance(card, Card) for card in cards):
         raise InputError("There are no cards to save. Give what `picsense.illustrate` returned.")
     for picture in dict.fromkeys(card.picture for card in cards):
         if picture and not Path(picture).is_file():
             raise InputError(f"{picture} is gone, so {output} was not written. Try again.")
-    cards = [replace(c, name=name_beside(path, c.name, c.entry.picture)) for c in cards]
+    named = (replace(c, name=name_beside(path, c.name, c.entry.picture)) for c in cards)
+    cards = Cards(named, source=source)
     content = chosen(cards, title or path.stem, path if path.is_file() else None, **design)
     entries = [card.entry for card in cards]
     write_kept(output, content, partial(chosen.would_lose, entries) if chosen.would_lose else None)
@@ -72,6 +77,8 @@ def write_kept(
 ) -> None:
     """The file that is there is set aside if `would_lose` names something of the user's in it."""
     path = Path(output)
+    if is_document(path):
+        would_lose = partial(archive.would_lose, content)
     is_there = os.path.isfile(path) and path.stat().st_size  # noqa: PTH113 - it never raises
     if not (would_lose and is_there and (loss := would_lose(path) or additions(path))):
         write_file(output, content)

@@ -18,7 +18,14 @@ from picsense.documents.lists import entries_in
 from picsense.documents.lists.columns import heading
 from picsense.documents.lists.entries import Entry
 from picsense.documents.lists.following import follow_entries
-from picsense.documents.lists.table import cells_of, edits_of, entry_from, own_cells, written_rows
+from picsense.documents.lists.table import (
+    cells_of,
+    edits_of,
+    entry_from,
+    name_of,
+    own_cells,
+    written_rows,
+)
 from picsense.errors import InputError
 from picsense.language.tables import HEADER_WITHIN, Table, read_tables
 
@@ -37,7 +44,7 @@ def corrected(entries: Sequence[Entry], table: Path) -> tuple[list[Entry], list[
     return (
         [_corrected(e, row_of[place]) if place in row_of else e for place, e in enumerate(entries)],
         [
-            Unplaced(_name(row), edits_of(row), row.place)
+            Unplaced(name_of(row.cells), edits_of(row), row.place)
             for place, row in enumerate(rows)
             if place not in places and _is_the_users(row)
         ],
@@ -102,11 +109,6 @@ def _ours(tables: Sequence[Table]) -> list[WrittenRow] | None:
 
 def _is_the_users(row: WrittenRow) -> bool:
     return not row.stamp.hashes or bool(edits_of(row))
-
-
-def _name(row: WrittenRow) -> str:
-    context = row.cells.get("phrase") or row.cells.get("hint") or row.cells.get("translation")
-    return f"{row.cells['word']} ({context})" if context else row.cells["word"]
 
 
 def _placed(

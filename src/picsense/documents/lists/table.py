@@ -15,6 +15,17 @@ def cells_of(entry: Entry) -> Cells:
     return {role: getattr(entry, role) for role in ROLES} | extras
 
 
+def filled_cells(entry: Entry) -> Cells:
+    """Most cells are empty, and a document has many entries."""
+    return {key: cell for key, cell in cells_of(entry).items() if cell or key == "word"}
+
+
+def name_of(cells: Cells) -> str:
+    """What a message calls an entry."""
+    context = cells.get("phrase") or cells.get("hint") or cells.get("translation")
+    return f"{cells['word']} ({context})" if context else cells["word"]
+
+
 def entry_from(cells: Cells, place: str) -> Entry:
     """The reverse of `cells_of`."""
     extras = {

@@ -70,6 +70,11 @@ class Words:
             if self.keys[first : words.stop] == keys and (place := self.span(words)):
                 yield place
 
+    def wherever(self, phrase: str) -> Iterator[Place]:
+        """Its occurrences. One with a capital is a name, and "Rose" is not "a rose"."""
+        is_name = phrase[:1].isupper()
+        return (at for at in self.occurrences(phrase) if not is_name or self.text(at)[0].isupper())
+
     def items(self) -> list[Item]:
         """A word is known by its whole paragraph; else by its whole sentence; else by itself."""
         sentences = [sys.intern(letters(each.text)) for each in self._sentences]
@@ -99,9 +104,9 @@ class Following:
         self._is_reworded = cache(self._compare)
         self._pairs = align(old.items(), new.items(), self._likeness)
 
-    def __call__(self, place: Place) -> Place | None:
+    def __call__(self, place: tuple[int, int, int]) -> Place | None:
         """None if those words are gone, have been parted, or are in doubt."""
-        return self._new.span([self._pairs.get(word) for word in self._old.within(place)])
+        return self._new.span([self._pairs.get(word) for word in self._old.within(Place(*place))])
 
     def new_words(self) -> list[str]:
         """Those that stand for no old one."""

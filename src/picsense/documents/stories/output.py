@@ -1,20 +1,22 @@
-"""Writes a story as a page to print, or as a table to correct."""
+"""Writes a story as a page to print, as a table to correct, or whole."""
 
 from collections import Counter
 from functools import partial
 from pathlib import Path
 
 from picsense import pages
+from picsense.documents import saved
 from picsense.documents.export import write_kept
 from picsense.documents.export.spreadsheets import SPREADSHEETS
 from picsense.documents.stories.corrections import would_lose
 from picsense.documents.stories.records import Story
+from picsense.documents.stories.saving import as_file
 from picsense.documents.stories.table import HEADINGS, rows_of
 from picsense.errors import InputError
 from picsense.language import LANGUAGES
 from picsense.store.files import StrPath
 
-SUFFIXES = (".html", *SPREADSHEETS)
+SUFFIXES = (".html", *SPREADSHEETS, saved.SUFFIX)
 _SIDE = 360  # pixels: 300 to the inch, as printed.
 
 
@@ -25,11 +27,14 @@ def suffix_of(output: StrPath) -> str:
 
 
 def render(story: Story, suffix: str, title: str = "", path: Path | None = None) -> bytes:
-    """The file's content. Only a page has a title, and only a table needs to know its `path`."""
+    """The file's content. A table has no title, and only it needs to know its `path`."""
     if not isinstance(story, Story):
         raise InputError("There is no story to save. Give what `picsense.story` returned.")
     if spreadsheet := SPREADSHEETS.get(suffix_of(f"story{suffix}")):
         return spreadsheet.table(HEADINGS, [*rows_of(story, path)])
+    title = title or (story.source.title if story.source else "")
+    if suffix == saved.SUFFIX:
+        return as_file(story, title)
     pictures = pages.inline_pictures((unit.picture for unit in story.units), _SIDE)
     uses = Counter(pictures[unit.picture] for unit in story.units if unit.picture)
     return pages.render(

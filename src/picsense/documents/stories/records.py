@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from picsense.documents.corrections import Unplaced
+from picsense.documents.saved import StoryDocument
 from picsense.lexicon import Sense
 from picsense.pictures.credit import Credit
 from picsense.results import RankedPicture
@@ -53,6 +54,8 @@ class Story(Record):
     lang: str = "en"
     unplaced: list[Unplaced] = field(default_factory=list)
     """The corrections that were applied to no word."""
+    source: StoryDocument | None = field(default=None, repr=False, compare=False, metadata=HIDDEN)
+    """The story as it was given, for a `.picsense` file."""
 
     @property
     def units(self) -> list[Unit]:

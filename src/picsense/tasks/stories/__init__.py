@@ -9,6 +9,15 @@ from typing import Any
 
 from picsense.documents.corrections import Unplaced, warn_of_unplaced
 from picsense.documents.corrections.rows import warn_of_damage
+from picsense.documents.saved import (
+    SUFFIX,
+    Line,
+    Settings,
+    StoryDocument,
+    Version,
+    archive,
+    is_document,
+)
 from picsense.documents.stories.corrections import corrected
 from picsense.documents.stories.following import Splitter
 from picsense.documents.stories.records import Sentence, Story
@@ -22,13 +31,14 @@ from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
 from picsense.tasks.opening import Opened, opened
+from picsense.tasks.stories.saved import applied
 from picsense.tasks.stories.telling import Teller
 
 MAX_CHARACTERS = 50_000
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".pages", ".html", ".htm")
-_FILES = (".txt", ".md", *_TABLES, *_DOCUMENTS)
+_FILES = (".txt", ".md", *_TABLES, *_DOCUMENTS, SUFFIX)
 
 
 @blas.on_one_thread()
@@ -42,7 +52,7 @@ def story(
 ) -> Story:
     """A picture for each word that has one. `picsense.library.stories.save` writes the result.
 
-    `text` is the story itself, or the path of a text file or of a story's corrected table.
+    `text` is the story itself, or the path of a text file, a story's table or a `.picsense` file.
     `folder` is one, or several in order of preference; with none, the built-in symbols are used.
     `corrections` is the table that was saved for this story before, if there is one yet, or one
     headed `word,picture`. The result's `unplaced` has those that found no word.
@@ -50,15 +60,22 @@ def story(
     if not isinstance(text, str | os.PathLike):
         raise InputError(f"A story is a string or a file's path, not a {type(text).__name__}.")
     gallery = opened(folder, settings)
-    if isinstance(text, str) and not gallery.served and Path(text[-9:]).suffix.lower() in _FILES:
+    if isinstance(text, str) and not gallery.served and Path(text[-10:]).suffix.lower() in _FILES:
         text = Path(text)
-    drafts, lang = _drafts(text, lang, gallery)
-    teller = Teller(gallery, lang)
+    drafts, source = _drafts(text, lang, gallery)
+    teller = Teller(gallery, lang := source.lang)
     unplaced: list[Unplaced] = []
+    if isinstance(text, os.PathLike) and is_document(text):
+        drafts, source, unplaced = applied(source, Path(text), drafts, splitter(teller), gallery)
+    else:
+        source = replace(
+            source, versions=[Version([Line(d.text, d.paragraph) for d in drafts], [])]
+        )
     table = Path(corrections) if corrections and Path(corrections).exists() else None
     if table or any(each.corrections for each in drafts):
-        drafts, unplaced = corrected(drafts, table, splitter(teller), lang)
-        warn_of_unplaced(unplaced)
+        drafts, left = corrected(drafts, table, splitter(teller), lang)
+        unplaced += left
+    warn_of_unplaced(unplaced)
     names = {word.key for each in drafts for word in teller.words(each.text) if word.is_name}
 
     def tell(draft: Draft) -> Sentence:
@@ -66,7 +83,7 @@ def story(
         return _as_typed(Sentence(draft.text, units, draft.paragraph), draft.corrections)
 
     told = progress.track(thread_map(tell, drafts, cores()), "Finding pictures", len(drafts))
-    return Story(list(told), lang, unplaced)
+    return Story(list(told), lang, unplaced, source)
 
 
 def splitter(teller: Teller) -> Splitter:
@@ -82,9 +99,12 @@ def _as_typed(sentence: Sentence, corrections: Sequence[Correction]) -> Sentence
     return replace(sentence, units=units)
 
 
-def _drafts(text: StrPath, named: str | None, gallery: Gallery) -> tuple[list[Draft], str]:
-    """The sentences, and their language: a table knows its own."""
-    lang = gallery.ranker.language(named)
+def _drafts(
+    text: StrPath, named: str | None, gallery: Gallery
+) -> tuple[list[Draft], StoryDocument]:
+    """The sentences, and the document with their language: a table or a saved story has its own."""
+    lang, content = gallery.ranker.language(named), ""
+    source = StoryDocument(settings=Settings(symbols=gallery.has_symbols))
     path = None if isinstance(text, str) else Path(text)
     if path and path.suffix.lower() in _DOCUMENTS:
         raise InputError(f"{path} is in a format that picsense does not read. Save it as text.")
@@ -100,13 +120,19 @@ def _drafts(text: StrPath, named: str | None, gallery: Gallery) -> tuple[list[Dr
         drafts = drafts_of(rows, lang, path.parent)
         check_length(sum(len(each.text) for each in drafts), path)
     else:
-        content = read_text(path, lang) if path else str(text)
+        if path and is_document(path):
+            source = archive.read(path, "story")
+            lang, content = gallery.ranker.language(named or source.lang or lang), source.text
+            for version in source.versions:
+                check_length(sum(len(each.text) for each in version.parts), path)
+        else:
+            content = read_text(path, lang) if path else str(text)
         check_length(len(content), path)
         numbered = enumerate(paragraphs(content, lang))
         drafts = [Draft(each, number) for number, sentences in numbered for each in sentences]
     if not drafts:
         raise InputError(f"{path or 'The story'} has no text.")
-    return drafts, lang
+    return drafts, replace(source, lang=lang, text=content)
 
 
 def check_length(length: int, path: Path | None = None) -> None:

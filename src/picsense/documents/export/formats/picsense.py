@@ -1,0 +1,94 @@
+"""The list whole, with its settings, its corrections and the user's own pictures."""
+
+import csv
+import io
+from dataclasses import replace
+
+from picsense.documents.cards import Card, Cards
+from picsense.documents.export.design import Design, Format
+from picsense.documents.lists import Entry
+from picsense.documents.lists.entries import ROLES
+from picsense.documents.lists.table import cells_of, filled_cells, name_of
+from picsense.documents.saved import (
+    SUFFIX,
+    Changes,
+    Correction,
+    ListDocument,
+    Version,
+    archive,
+)
+from picsense.documents.saved.shown import Shown
+
+_CORRECTED = ("sense", "means")
+
+
+def _write(cards: list[Card], design: Design) -> bytes:
+    source = (cards.source if isinstance(cards, Cards) else None) or ListDocument()
+    present, *earlier = source.versions or [Version([], [])]
+    languages = {card.lang for card in cards}
+    lang = languages.pop() if len(languages) == 1 else ""
+    entries = [*map(_uncorrected, cards)]
+    parts = [*map(filled_cells, entries)]
+    # The text stays as it was typed, unless it names pictures or a table has changed its cells.
+    if _less_language(parts) != _less_language(present.parts) or not (source.text or source.board):
+        text, columns = _as_table(entries, lang)
+        settings = replace(source.settings, columns=columns)
+        source = replace(source, text=text, board=b"", settings=settings)
+    is_in_step = [each["word"] for each in present.parts] == [each["word"] for each in parts]
+    if not is_in_step:  # A program has picked out some of the cards.
+        present, earlier = Version([], []), [present, *earlier]
+
+    shown, before = Shown(source), {each.place: each.changes for each in present.corrections}
+    corrections = []
+    for place, card in enumerate(cards):
+        changes = _with_meaning(before.get(place, Changes()), card.entry)
+        is_chosen = bool(card.entry.picture)
+        changes = shown.added(changes, card.picture, card.name, card.credit, is_chosen)
+        if changes.given():
+            corrections.append(Correction(place, name_of(parts[place]), changes))
+    settings = replace(
+        source.settings,
+        front=design.front,
+        tags=design.tags if isinstance(design.tags, str) else ",".join(design.tags),
+        grid="x".join(map(str, design.cells() or ())),
+        colours=design.colours,
+    )
+    document = replace(source, title=design.title, lang=lang, settings=settings)
+    versions = [Version(parts, corrections), *earlier]
+    return archive.encoded(replace(document, versions=versions, pictures=shown.pictures), "list")
+
+
+def _uncorrected(card: Card) -> Entry:
+    listed = card.entry.listed or card.entry
+    cells = {role: getattr(listed, role) for role in _CORRECTED}
+    return replace(card.entry, **cells, picture="", lang=card.lang)
+
+
+def _with_meaning(changes: Changes, entry: Entry) -> Changes:
+    listed = cells_of(entry.listed or entry)
+    edits = {role: getattr(entry, role) for role in _CORRECTED}
+    return replace(changes, **{role: cell for role, cell in edits.items() if cell != listed[role]})
+
+
+def _less_language(parts: list[dict[str, str]]) -> list[dict[str, str]]:
+    return [cells | {"lang": ""} for cells in parts]
+
+
+def _as_table(entries: list[Entry], lang: str) -> tuple[str, str]:
+    """Text with tabs, and what its columns are if the headings leave that open.
+
+    It has a column of languages only if there is no one `lang`.
+    """
+    roles = [role for role in ROLES if any(getattr(entry, role) for entry in entries)]
+    roles = [role for role in roles if not (lang and role == "lang")]
+    extras = list(dict.fromkeys(heading for entry in entries for heading in entry.extras))
+    output = io.StringIO()
+    table = csv.writer(output, delimiter="\t", lineterminator="\n")
+    table.writerow([*roles, *extras])
+    for entry in entries:
+        cells = [getattr(entry, role) for role in roles]
+        table.writerow(cells + [entry.extras.get(heading, "") for heading in extras])
+    return output.getvalue(), ",".join(roles) if extras else ""
+
+
+FORMAT = Format(SUFFIX, archive.MEDIA_TYPE, _write)
