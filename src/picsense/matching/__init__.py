@@ -1,11 +1,25 @@
 """Which picture shows a word in its sense. docs/matching.md explains it.
 
-Every command asks the `Matcher`, and uses only the names that are listed here.
+Every command asks the `Matcher`, or for many words at once the `ClassMatcher`,
+and uses only the names that are listed here.
 """
 
-from picsense.matching.constants import LIKELY
+from picsense.matching.classes import ClassMatcher, ClassScores
+from picsense.matching.constants import LIKELY, MAY_SHOW, SHOWS, StrayRule
 from picsense.matching.matcher import Matcher, Matches
 from picsense.matching.verdict import Verdict
 from picsense.matching.weights import Options, weights_of
 
-__all__ = ["LIKELY", "Matcher", "Matches", "Options", "Verdict", "weights_of"]
+__all__ = [
+    "LIKELY",
+    "MAY_SHOW",
+    "SHOWS",
+    "ClassMatcher",
+    "ClassScores",
+    "Matcher",
+    "Matches",
+    "Options",
+    "StrayRule",
+    "Verdict",
+    "weights_of",
+]

@@ -39,11 +39,16 @@ class SecondLook:
         if labels := candidates.labels:
             first[labels.is_labelled[evidence.places]] = -np.inf
         columns = self._close_calls(first, len(candidates.vectors))
-        second = self.log_odds(candidates, evidence.places[columns])
-        w, values = shared_fit().careful, evidence.values.copy()
-        both = w["first"] * first[columns] + w["second"] * second + w["constant"]
+        both = self.corrected(candidates, evidence.places[columns], first[columns])
+        values = evidence.values.copy()
         values[:, columns] += np.nan_to_num(both - first[columns]) / self._curve.slope
         return replace(evidence, values=values)
+
+    def corrected(self, candidates: Candidates, places: Places, first: Floats) -> Floats:
+        """Both encoders' log-odds together, from the first's. An unreadable picture keeps those."""
+        w, second = shared_fit().careful, self.log_odds(candidates, places)
+        both = w["first"] * first + w["second"] * second + w["constant"]
+        return np.where(np.isnan(second), first, both)
 
     def log_odds(self, candidates: Candidates, places: Places) -> Floats:
         """By the second encoder alone. NaN for a picture that can no longer be read."""

@@ -54,3 +54,36 @@ CROWD, COMPANY = (10, 1000), 10
 """The range of n, and the most k, over which a threshold moves: those that it is fitted on."""
 LIKELY = 0.5
 """A labelled picture is offered once it is likelier right than wrong."""
+
+# A data set's classes. These were chosen on kinds/ and on the classes of objects/ that are not
+# among the look-alikes of benchmarks/audit.py.
+SHOWS, MAY_SHOW = -2, -4
+"""In log-odds. Of the pictures that are labelled as a thing, most pass one, and nearly all both."""
+NEAREST_CLASSES = 3
+ESTIMATE_SLACK = 3
+"""In log-odds. A class that is estimated to be further behind a picture's own cannot win."""
+UNSEEN_CLASSMATES = 2
+"""As if a class had this many more pictures, of other things: one classmate is weak evidence."""
+NAMES_WEIGHTS, CLASSMATES_WEIGHTS = (1, 0.75, 0.5, 0.25), (0, 2.5, 5, 10, 20, 40)
+"""Each data set's own labels choose among these."""
+CLASSMATES_PRIOR = 2, 20
+"""It costs this much log-likelihood to give the classmates this weight, or the names none."""
+LABEL_NOISE = 0.25
+"""The share of labels that the choice takes to be drawn at random, so that errors don't sway it."""
+
+
+class StrayRule:
+    """When `audit` lists a picture."""
+
+    MATCH = 1 / ONE_IN
+    """Far below an even chance, since someone has said that the picture belongs."""
+    MARGIN = 1.5
+    """In log-odds. Another class or sense must be this far ahead, as 2% of good photos' are."""
+    NAMES_SHARE = 0.5
+    """Some names score low on all their pictures, as a syringe is small in most. This share of a
+    class's median is put down to its name. Of none, half and all, half did best."""
+    IN_DOUBT = 0.1
+    """Under this `match`, a second look may change the answer."""
+    MOST_LOOKS = MOST_LOOKS_TO_SORT
+    SAMPLE, LARGEST = 64, 8
+    """Enough pictures to tell whether most fit a label, and enough classes to tell a layout."""

@@ -87,7 +87,7 @@ class Picture:
         return data
 
     def _read_file(self, path: Path) -> bytes:
-        incidental = self.in_folder and not path.name.lower().endswith(_SUFFIXES)
+        incidental = self.in_folder and not has_picture_suffix(path.name)
         try:
             status = path.stat()
             if self.in_folder and stat.S_ISDIR(status.st_mode):
@@ -140,3 +140,7 @@ def _content(data: bytes) -> Content:
     ):  # It is never transparent or RAW, so it decodes as it always has.
         return Content(key, pixels, keywords)
     return Content(digest(b"2:" + key), pixels, keywords, key, has_changed)
+
+
+def has_picture_suffix(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES)

@@ -20,7 +20,16 @@ log = logging.getLogger(__name__)
 SET_TABLE = "symbol-info.csv"
 # Where Mulberry keeps it, seen from its folder of symbols: in a release, and in its source.
 _BESIDE_A_SET = (Path(SET_TABLE), Path("scripts", "data", SET_TABLE))
-_FILE = ("file", "filename", "file name", "file_name", "sourcefile", "path", "picture", "image")
+FILE_HEADINGS = (
+    "file",
+    "filename",
+    "file name",
+    "file_name",
+    "sourcefile",
+    "path",
+    "picture",
+    "image",
+)
 _TAGS = ("tags", "tag", "keywords", "subject")
 _TITLES = ("name", "title", "label", "caption")
 _DRAWN_AS = (("man", "lady"), ("male", "female"))
@@ -63,7 +72,7 @@ class Tables:
                 ]
 
     def _add_tags(self, rows: list[Cells], table: Path) -> None:
-        column = next(heading for heading in _FILE if heading in rows[0])
+        column = next(heading for heading in FILE_HEADINGS if heading in rows[0])
         cells = [[row.get(heading, "") for heading in _TAGS] for row in rows]
         has_separators = any(_SEPARATOR.search(cell) for row in cells for cell in row)
         below = Path(os.path.relpath(table.parent, self._folder)).as_posix()
@@ -72,10 +81,10 @@ class Tables:
             if not has_separators:  # "hot dog" may be one tag or two.
                 tags += [word for tag in tags for word in tag.split()]
             tags += [row.get(heading, "") for heading in _TITLES]
-            for place in self._find(row[column], below):
+            for place in self.find(row[column], below):
                 self.tags[place] += filter(None, map(str.strip, tags))
 
-    def _find(self, written: str, below: str) -> list[int]:
+    def find(self, written: str, below: str) -> list[int]:
         """By its path from the table, or by as much of its path's end as tells it from others."""
         path = PurePosixPath(_key(written.replace("\\", "/")))
         places = self._called.get(path.stem) or self._called.get(path.name, [])
@@ -122,7 +131,9 @@ def _read(path: Path) -> Iterator[list[Cells]]:
     if not _seems_one(path):
         return
     try:
-        tables = read_tables(path, is_heading=lambda cell: cell.lower() in _FILE + _TAGS + _TITLES)
+        tables = read_tables(
+            path, is_heading=lambda cell: cell.lower() in FILE_HEADINGS + _TAGS + _TITLES
+        )
     except InputError as error:
         log.warning("A table of the pictures' names is not used: %s", error)
         return
@@ -137,7 +148,9 @@ def _read(path: Path) -> Iterator[list[Cells]]:
 
 def _names_pictures(headings: set[str]) -> bool:
     # A vocabulary list's pictures and tags are about its cards, and so are those of our own tables.
-    is_tagged = headings & {*_FILE} and headings & {*_TAGS, *_TITLES} and "word" not in headings
+    is_tagged = (
+        headings & {*FILE_HEADINGS} and headings & {*_TAGS, *_TITLES} and "word" not in headings
+    )
     return bool(is_tagged) or "symbol-en" in headings
 
 
