@@ -1,7 +1,8 @@
 """How many planted strays `audit` catches, and how many good photos it flags.
 
-The rule was chosen on kinds/, so objects/ is the fair figure. `--keep DIR` leaves each data set
-there, with its contact sheet.
+The rule's numbers were chosen on kinds/ and on the classes of objects/ that are not among
+LOOK_ALIKES, so those are the fair figure. `--keep DIR` leaves each data set there, with its contact
+sheet.
 """
 
 import argparse
@@ -23,6 +24,16 @@ GENERAL = (
     "footwear computer truck bread vegetable fruit fungus"
 )
 HOMONYMS = "amphibian blower boa cardigan crane monitor plant plate racer toy"
+LOOK_ALIKES = (
+    "seal otter oboe saxophone dishwasher washer microwave refrigerator scorpion centipede rabbit "
+    "squirrel antelope sheep koala_bear giant_panda maillot miniskirt bus train bookshelf "
+    "filing_cabinet bench chair bow_tie tie bicycle motorcycle face_powder lipstick"
+)
+"""In pairs."""
+LARGE_LOOK_ALIKES = (
+    "shepherd_dog terrier hound toy_dog edible_fruit vegetable amphibian lizard wading_bird "
+    "passerine bony_fish crustacean"
+)
 
 Photos = Mapping[str, Sequence[Path]]
 
@@ -51,15 +62,61 @@ def measure(
     return result
 
 
+def swaps(
+    label: str, photos: Photos, home: Path, size: int = 5, rounds: int = ROUNDS, **settings: bool
+) -> None:
+    """Each folder gets `size` of its photos, and trades one with its pair's. If that would leave it
+    no majority, only one pair in three does."""
+    names, caught, flagged, suggested = list(photos), [], [], []
+    for seed in range(rounds):
+        chance, root, truth = Random(seed), home / f"{label} {seed}", {}
+        for number, name in enumerate(names):
+            is_traded = size > 2 or number // 2 % 3 == seed % 3
+            for n, photo in enumerate(chance.sample(photos[name], min(size, len(photos[name])))):
+                folder = root / names[number ^ (is_traded and n == 0)]
+                folder.mkdir(parents=True, exist_ok=True)
+                truth[shutil.copy(photo, folder)] = name
+        result = picsense.audit(picsense.Library(root, measured().using(**settings)))
+        strays = {stray.path: stray.suggested for stray in result.strays}
+        for path, name in truth.items():
+            is_good, pair = Path(path).parent.name == name, names.index(name) // 2
+            (flagged if is_good else caught).append((path in strays, pair))
+            if path in strays and not is_good:
+                suggested.append((strays[path] == name, pair))
+        if seed == 0:
+            (home / f"{label}.html").write_bytes(result.to_html())
+    report(f"{label}: caught", *zip(*caught, strict=True))
+    report(f"{label}: good photos flagged", *zip(*flagged, strict=True))
+    report(f"{label}: of the caught, suggested right", *zip(*suggested, strict=True))
+
+
 def others(good: Photos, among: Sequence[Path]) -> Photos:
     return {name: sorted({*among} - {*own}) for name, own in good.items()}
 
 
-def objects(home: Path) -> None:
+def labelled() -> tuple[Photos, dict[str, str]]:
+    """By ImageNet id, the photos of objects/ and the class's name."""
     by_id, names = defaultdict(list), {}
     for row in table(DATA / "objects/labels.tsv"):
         by_id[row["synset"]].append(DATA / "objects/photos" / row["picture"])
         names[row["synset"]] = row["name"]
+    return by_id, names
+
+
+def look_alikes(home: Path, **settings: bool) -> None:
+    by_id, names = labelled()
+    by_name = {names[synset]: photos for synset, photos in by_id.items()}
+    photos = {name: by_name[name.replace("_", " ")] for name in LOOK_ALIKES.split()}
+    swaps("30 look-alikes, five photos each", photos, home, 5, 10, **settings)
+    if not settings:
+        swaps("30 look-alikes, two photos each", photos, home, 2, 9)
+        swaps("30 look-alikes, one photo each", photos, home, 1, 9)
+        coded = {f"xq{number}z": each for number, each in enumerate(photos.values())}
+        swaps("30 look-alikes, under codes", coded, home)
+
+
+def objects(home: Path) -> None:
+    by_id, names = labelled()
     by_name = {names[synset]: photos for synset, photos in by_id.items()}
     everything = sorted((DATA / "objects/photos").iterdir())
     unlabelled = sorted({*everything}.difference(*by_id.values()))
@@ -83,10 +140,12 @@ def kinds(home: Path) -> None:
         for sense_id in (sense.id, *sorted(lexicon.ancestors(sense))):
             beneath[sense_id].append(DATA / "kinds/photos" / row["picture"])
 
-    general = {
-        word: max((beneath.get(sense.id, []) for sense in lexicon.senses(word)), key=len)
-        for word in GENERAL.split()
-    }
+    def photos_of(words: str) -> Photos:
+        senses = {word: lexicon.senses(word.replace("_", " ")) for word in words.split()}
+        return {w: max((beneath.get(s.id, []) for s in senses[w]), key=len) for w in senses}
+
+    swaps("kinds, 12 look-alikes of up to 26 photos", photos_of(LARGE_LOOK_ALIKES), home, 30, 6)
+    general = photos_of(GENERAL)
     everything = sorted((DATA / "kinds/photos").iterdir())
     measure("kinds, general words", general, others(general, everything), home)
 
@@ -103,10 +162,13 @@ def kinds(home: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["objects", "kinds"])
+    parser.add_argument("--only", choices=["look_alikes", "objects", "kinds"])
+    parser.add_argument("--careful", action="store_true", help="only the look-alikes, carefully")
     parser.add_argument("--keep", type=Path, metavar="DIR")
     given = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        for part in (objects, kinds):
+        if given.careful:
+            look_alikes(given.keep or Path(scratch), careful=True)
+        for part in () if given.careful else (look_alikes, objects, kinds):
             if given.only in (None, part.__name__):
                 part(given.keep or Path(scratch))

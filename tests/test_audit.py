@@ -241,13 +241,188 @@ def test_errors_name_the_cause(filed, tmp_path):
     assert "is a picture" in cli_error("audit", tmp_path, "--csv", tmp_path / "data" / "0.png")
 
 
-def test_no_picture_meets_the_rivals_more_than_twice(filed, monkeypatch):
+def test_a_picture_meets_the_rivals_again_only_for_a_close_call(filed, monkeypatch):
     names = ["dog", "cat", "horse", "apple", "turkey", "goose"]
-    library = filed({name: f"{name} " * 9 + names[n - 1] for n, name in enumerate(names)})
     met, terms = [], Query.terms
     monkeypatch.setattr(Query, "terms", lambda self, x: met.append(len(x)) or terms(self, x))
-    assert len(picsense.audit(library).strays) == 6
-    assert sum(met) == 60 + 6
+    counts = []
+    for good in (63, 127):  # The layout is told from as many pictures both times.
+        folders = {name: f"{name} " * good + names[n - 1] for n, name in enumerate(names)}
+        assert len(picsense.audit(filed(folders, str(good))).strays) == 6
+        counts.append(sum(met) - sum(counts))
+    assert counts[1] - counts[0] == 6 * 64
+
+
+def suggestions(result):
+    return {within(result, stray): stray.suggested for stray in result.strays}
+
+
+def test_a_suggestion_is_one_of_the_sets_own_labels_or_none(filed):
+    folders = {"01_Dogs": "dog dog dog cat apple hoist", "train/Cats": "cat", "b/crane": "wader"}
+    result = picsense.audit(filed(folders | {"m/crane": "hoist"}))
+    assert suggestions(result) == {
+        "01_Dogs/3.png": "Cats",
+        "01_Dogs/4.png": None,
+        "01_Dogs/5.png": "m/crane",
+    }
+    assert {stray["label"] for stray in result.to_dict()["strays"]} == {"01_Dogs"}
+
+
+@pytest.mark.parametrize("name", ["not_dog", "non-dog", "NoDog", "without dog", "1_not_dog"])
+def test_a_negated_class_holds_anything_else(filed, name):
+    result = picsense.audit(filed({"dog": "dog dog apple", name: "cat horse apple dog"}))
+    assert suggestions(result) == {"dog/2.png": name, f"{name}/3.png": "dog"}
+    [stray] = [each for each in result.strays if each.label == name]
+    assert stray.looks_like.id == DOG
+
+
+def test_a_negated_class_needs_no_opposite(filed):
+    result = picsense.audit(filed({"not_dog": "cat horse dog"}))
+    assert suggestions(result) == {"not_dog/2.png": None}
+
+
+class Varied(Knowing):
+    """A picture's green tells it from the others of its thing."""
+
+    def embed_pictures(self, pictures):
+        rows = super().embed_pictures(pictures)
+        rows[:, -1] = [picture.getpixel((0, 0))[1] / 1000 for picture in pictures]
+        return rows
+
+
+def test_private_labels_are_judged_by_their_other_pictures(tmp_path, ranker_of_colours, caplog):
+    for folder, things in {"xq": "dog " * 6 + "cat", "zv": "cat " * 6}.items():
+        (tmp_path / folder).mkdir()
+        for n, thing in enumerate(things.split()):
+            colour = (list(THINGS).index(thing), n, 0)
+            Image.new("RGB", (2, 2), colour).save(tmp_path / folder / f"{n}.png")
+    for copy in range(20):  # Copies of the stray are no evidence for it.
+        shutil.copy(tmp_path / "xq" / "6.png", tmp_path / "xq" / f"copy{copy}.png")
+    result = picsense.audit(picsense.Library(tmp_path, ranker_of_colours.using(model=Varied())))
+    wrong = ["6", *(f"copy{copy}" for copy in range(20))]
+    assert suggestions(result) == {f"xq/{name}.png": "zv" for name in wrong}
+    assert "xq, zv says nothing" in caplog.text
+
+
+def renamed(library, names):
+    for path, name in zip(sorted(library.folder.rglob("*.png")), names.split(), strict=True):
+        path.rename(path.with_name(f"{name}.png"))
+    return library
+
+
+@pytest.mark.parametrize("folder", ["images", "", "train", "animals"])
+def test_labels_in_file_names(filed, folder):
+    library = filed({folder: "dog dog cat cat cat horse"})
+    result = picsense.audit(renamed(library, "dog_1 dog_2 dog_30 Cat.0 Cat.1 cover"))
+    assert [(Path(s.path).stem, s.label, s.suggested) for s in result.strays] == [
+        ("dog_30", "dog", "Cat")
+    ]
+    assert [(each.label, each.pictures) for each in result.folders] == [("Cat", 2), ("dog", 3)]
+    assert [Path(each.path).stem for each in result.skipped] == ["cover"]
+
+
+def test_a_cameras_file_names_are_no_labels(filed):
+    library = renamed(filed({"dog": "dog dog dog cat"}), "IMG_1 IMG_2 DSC_1 DSC_2")
+    assert list(strays(picsense.audit(library))) == ["dog/DSC_2.png"]
+
+
+@pytest.mark.parametrize(
+    ("folders", "annotation", "reason"),
+    [
+        ("images/train images/val", "labels/train/0.txt", "YOLO's layout"),
+        ("train/images valid/images plots", "train/labels/0.txt", "YOLO's layout"),
+        ("train2017 val2017", "annotations/instances_val2017.json", "COCO's layout"),
+        ("images", "images/_annotations.coco.json", "COCO's layout"),
+        ("images", "notes.md", "no classes: most of its pictures don't show “images”"),
+    ],
+)
+def test_a_layout_with_no_classes_is_refused(filed, folders, annotation, reason):
+    library = filed(dict.fromkeys(folders.split(), "dog cat apple") | {"plots": ""})
+    (library.folder / annotation).parent.mkdir(parents=True, exist_ok=True)
+    (library.folder / annotation).write_text("0 0.5 0.5 1 1")
+    with pytest.raises(PicsenseError, match=reason):
+        picsense.audit(library)
+
+
+@pytest.fixture
+def listed(filed, ranker_of_colours):
+    """Audits a table beside `images/`, whose 0 to 4 are two dogs, two cats and an apple."""
+    folder = filed({"images": "dog dog cat cat apple"}).folder
+
+    def run(content, **options):
+        (folder / "labels.csv").write_text(content)
+        settings = {"model": Knowing(), "text_model": Fixed(), "cache": False}
+        weights = ranker_of_colours.options.weights
+        return picsense.audit(folder / "labels.csv", weights=weights, **settings, **options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("file,label", "images/{0}.png,{1}"),
+        ("", "images\\{0}.png;{1}"),
+        ("", "{1}\t{0}.png"),
+        ("id,breed", "{0},{1}"),
+        ("Image,Animal", "{0}.png,{1}"),
+        (",label,class_name,filepath,split", "{0},7,{1},./images/{0}.png,train"),
+    ],
+)
+def test_labels_from_a_table(listed, header, row):
+    labels = ["Dogs", "Dogs", "Dogs", "cat"]
+    result = listed("\n".join([header, *(row.format(*each) for each in enumerate(labels))]))
+    assert (suggestions(result), result.skipped) == ({"images/2.png": "cat"}, [])
+    assert [(each.label, each.pictures) for each in result.folders] == [("Dogs", 3), ("cat", 1)]
+    assert result.summary == "Strays: 1 of 4 pictures in 2 classes."
+
+
+def test_a_tables_useless_rows_are_named(listed):
+    result = listed("file,label\ngone.png,dog\n0.png,dog\n1.png,\n4.png,dog", exclude="4.png")
+    assert {within(result, each): each.reason for each in result.skipped} == {
+        "gone.png": "no one file has that name",
+        "images/1.png": "its row has no label",
+    }
+    assert result.strays == []
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        ("", "names no picture"),
+        ("word,label\nbat,dog", "names no picture"),
+        ("file\n0.png", "no column of labels"),
+        ("file,dog,cat\n0.png,1,0", "several columns"),
+    ],
+)
+def test_a_table_that_gives_no_labels_is_refused(listed, content, reason):
+    with pytest.raises(PicsenseError, match=reason):
+        listed(content)
+
+
+def test_identical_pictures_in_two_splits_or_classes_are_named(filed, listed):
+    folders = {"train/dog": "dog", "val/dog": "dog", "val/cat": "cat cat", "val/train": "train"}
+    result = picsense.audit(filed(folders | {"val/apple": "apple train"}, "split"))
+    assert {str(each): len(each.paths) for each in result.duplicates} == {
+        "in train and val": 2,
+        "labelled apple and train": 2,
+    }
+    [copies] = listed("file,label,split\n0.png,dog,a\n1.png,dog,b\n2.png,cat,a").duplicates
+    assert ([Path(path).name for path in copies.paths], copies.splits) == (
+        ["0.png", "1.png"],
+        ["a", "b"],
+    )
+
+
+def test_the_table_can_list_every_picture(filed, tmp_path):
+    library, output = filed({"dog": "dog cat dog", "cat": "cat"}), tmp_path / "all.csv"
+    auditing.audit(library.ranker, str(library.folder), csv=output, every=True)
+    rows = list(csv.DictReader(io.StringIO(output.read_text("utf-8-sig"))))
+    assert [(row["stray"], row["suggested"]) for row in rows] == [("yes", "cat"), *[("no", "")] * 3]
+    matches = [float(row["match"]) for row in rows]
+    assert matches == sorted(matches)
+    assert "Give --csv" in cli_error("audit", tmp_path, "--all")
+    assert "one of the inputs" in cli_error("audit", output, "--csv", output)
 
 
 def test_the_outputs_keep_names_as_text_and_nothing_is_changed(

@@ -3,6 +3,7 @@
 from . import library as library
 from .documents.audits import Audit as Audit
 from .documents.audits import ClassFolder as ClassFolder
+from .documents.audits import Duplicates as Duplicates
 from .documents.audits import Stray as Stray
 from .documents.cards import Card as Card
 from .documents.corrections import Unplaced as Unplaced

@@ -1,116 +1,157 @@
-"""Finds the pictures that don't belong, in a data set that has one folder for each class."""
+"""Finds the pictures that don't show what a data set labels them as."""
 
 import logging
+import os
 import textwrap
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
-import numpy as np
-
-from picsense.documents.audits import Audit, ClassFolder, Stray
+from picsense.documents.audits import Audit, ClassFolder, Duplicates, Stray
 from picsense.errors import InputError
 from picsense.indexing.gallery import Gallery
 from picsense.lexicon import Sense
-from picsense.matching.weights import weights_of
-from picsense.protocol import Question, Tools
-from picsense.results import Skipped
+from picsense.matching import ClassMatcher
+from picsense.pictures.folders import Patterns
+from picsense.questions import USER_SENSE
+from picsense.ranker import Ranker, default_ranker
 from picsense.store.files import StrPath
 from picsense.support import blas
-from picsense.tasks.auditing import layout, weighing
+from picsense.tasks.auditing.data_sets import DataSet, Reader
+from picsense.tasks.auditing.strays import Finding, Findings, judged
 from picsense.tasks.opening import Opened, opened
 
 log = logging.getLogger(__name__)
 
+_NAMED = 5  # Classes in a warning.
+
 
 @blas.on_one_thread()
 def audit(root: "StrPath | Opened", *, lang: str | None = None, **settings: Any) -> Audit:
-    """The pictures that don't show what their folder is named for, the most suspect first.
+    """The pictures that don't show what they are labelled as, the most suspect first.
 
-    A class's folder is named by a word in `lang`, or by a WordNet or ImageNet id.
+    `root` is a folder, whose folders' or files' names are the labels, or a table of files and
+    labels. A label is a word in `lang`, or a WordNet or ImageNet id.
     """
     if not isinstance(getattr(root, "gallery", root), str | PurePath | Gallery):
-        raise InputError(f"The root is a folder's path or a Library, not a {type(root).__name__}.")
+        raise InputError(f"The root is a path or a Library, not a {type(root).__name__}.")
+    if isinstance(root, str | PurePath) and os.path.isfile(root):  # noqa: PTH113 - it never raises
+        exclude = settings.pop("exclude", None) or ()
+        settings.pop("scan", None)  # A table's pictures have no index.
+        return audit_table(Path(root), default_ranker().using(**settings), lang, exclude)
     gallery = opened(root, settings)
     ranker = gallery.ranker.using(method="sense", lang=gallery.ranker.language(lang))
-    tools = ranker.tools()
-    weighing.calibration(tools)  # Before the long work.
-    contents = gallery.contents(tools)
-    vectors, root_name = contents.candidates.vectors, contents.folder.resolve().name
+    matcher = ClassMatcher(ranker.tools())
+    return _audit(Reader(ranker, matcher).folder(gallery.contents(ranker.tools())), ranker, matcher)
 
-    @cache
-    def read(name: str) -> Question | InputError:
-        try:
-            return layout.question_of(name or root_name, ranker)
-        except InputError as error:
-            return error
 
-    def shows(folder: PurePath, places: list[int]) -> bool:
-        asked = read(folder.name)
-        return isinstance(asked, Question) and weighing.mostly_fit(asked, vectors, places, tools)
+@blas.on_one_thread()
+def audit_table(table: Path, ranker: Ranker, lang: str | None, exclude: Patterns) -> Audit:
+    ranker = ranker.using(method="sense", lang=ranker.language(lang))
+    matcher = ClassMatcher(ranker.tools())
+    return _audit(Reader(ranker, matcher).table(table, exclude), ranker, matcher)
 
-    skipped = list(contents.skipped)
-    filed: dict[PurePath, dict[PurePath, list[int]]] = defaultdict(dict)
-    questions = {}
-    for folder, places in layout.class_folders(contents.relative_paths, shows).items():
-        if folder and isinstance(question := read(folder.name), Question):
-            filed[layout.across_splits(folder)][folder] = places
-            questions[layout.across_splits(folder)] = question
-        else:
-            reason = _reason(folder and read(folder.name))
-            skipped += [Skipped(contents.path(place), reason) for place in places]
-    if not filed:
-        raise InputError(
-            f"{contents.folder} has no folder that is named for a class. Name the one that holds "
-            "them, each called by a word such as dog, or an id such as n02084071."
+
+def _audit(data: DataSet, ranker: Ranker, matcher: ClassMatcher) -> Audit:
+    found = judged(data.classes, data.pool.candidates, matcher, ranker.settings.careful)
+    described = list(map(_Describer(data, found, matcher), found.each))
+    astray = {(each.filed_in, each.place) for each in found.each if each.is_stray}
+    folders, wrong = [], []
+    for number, each in enumerate(data.classes):
+        sense = None if each.is_negated else found.senses[number]
+        for path, places in each.parts.items():
+            strays = sum((number, place) in astray for place in places)
+            folders.append(ClassFolder(path, sense, len(places), strays, each.label))
+            if 2 * strays > len(places):
+                wrong.append(path if folders[-1].is_folder else each.label)
+    _warn(
+        "Most pictures don't fit the name of %s. Check --lang, or --exclude what is no class.",
+        wrong,
+    )
+    _warn(
+        "The name of %s says nothing of its pictures, so they are only compared with the others. "
+        "If it is a word, check --lang.",
+        [data.classes[number].label for number in found.private],
+    )
+    return Audit(
+        sorted(folders, key=lambda folder: (folder.path, folder.label)),
+        described[: len(astray)],
+        data.skipped,
+        ranker.tools().encoder.name,
+        list(_duplicates(data)),
+        data.root,
+        described[len(astray) :],
+    )
+
+
+def _warn(message: str, names: Sequence[str]) -> None:
+    if names:
+        more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+        log.warning(message, ", ".join(sorted(names)[:_NAMED]) + more)
+
+
+def _duplicates(data: DataSet) -> Iterator[Duplicates]:
+    """The identical pictures that lie in two classes or two splits."""
+    copies = defaultdict(list)
+    for each in data.classes:
+        for place in each.places.tolist():
+            copies[data.pool.candidates.digests[place]].append((place, each.label))
+    for own in (own for own in copies.values() if len(own) > 1):
+        labels = sorted({label for _, label in own})
+        splits = sorted({split for place, _ in own for split in data.splits[place]})
+        if len(labels) > 1 or len(splits) > 1:
+            yield Duplicates(sorted({data.pool.path(place) for place, _ in own}), labels, splits)
+
+
+class _Describer:
+    """Puts a finding into words."""
+
+    def __init__(self, data: DataSet, found: Findings, matcher: ClassMatcher) -> None:
+        self._data, self._senses, self._matcher = data, found.senses, matcher
+        self._named, self._kind = cache(self._name), cache(matcher.everyday_kind)
+
+    def __call__(self, finding: Finding) -> Stray:
+        classes, pool = self._data.classes, self._data.pool
+        word, filed = self._named(finding.filed_in)
+        other_word, other = self._looks_like(finding)
+        if other and (word == other_word or {word, other_word} & {*filed.lemmas} & {*other.lemmas}):
+            # Two senses of one word are told apart by what each is a kind of.
+            ours, theirs = (self._kind(sense) or _brief(sense) for sense in (filed, other))
+            ours, theirs = (ours, theirs) if ours != theirs else (_brief(filed), _brief(other))
+            word, other_word = f"{word} ({ours})", f"{other_word} ({theirs})"
+        label = classes[finding.filed_in].label
+        suggested = None if finding.suggested is None else classes[finding.suggested].label
+        path, names = pool.path(finding.place), (word, other_word)
+        return Stray(path, filed, other, finding.match, names, label, suggested)
+
+    def _looks_like(self, finding: Finding) -> tuple[str, Sense | None]:
+        """Another class, another sense of its word, or for a stray, an everyday thing."""
+        classes, is_stray = self._data.classes, finding.is_stray
+        own = classes[finding.filed_in]
+        if finding.suggested is not None and not classes[finding.suggested].is_negated:
+            return self._named(finding.suggested)
+        if finding.shown or (own.is_negated and is_stray):
+            return own.question.word, finding.shown
+        if not is_stray:
+            return "", None
+        picture, sense = (
+            self._data.pool.candidates.vectors[finding.place],
+            self._senses[finding.filed_in],
         )
+        thing = self._matcher.everyday_thing(picture, sense, own.question.lang)
+        return thing or ("something else", None)
 
-    asked = [(questions[key], np.concatenate([*filed[key].values()])) for key in filed]
-    classes = weighing.classes(asked, vectors, tools)
-    suspects = weighing.suspects(classes, vectors, tools)
-    strays = [_stray(contents.path(each.place), each, tools) for each in suspects]
-    astray = {suspect.place for suspect in suspects}
-    folders = [
-        ClassFolder(str(contents.folder / path), each.sense, len(own), len(astray & {*own}))
-        for each, splits in zip(classes, filed.values(), strict=True)
-        for path, own in splits.items()
-    ]
-    folders.sort(key=lambda folder: folder.path)
-    if wrong := [folder.path for folder in folders if 2 * folder.strays > folder.pictures]:
-        more = f" and {len(wrong) - 5} more" if len(wrong) > 5 else ""
-        log.warning(
-            "Most pictures don't fit the name of %s. Check --lang, or --exclude what is no class.",
-            ", ".join(wrong[:5]) + more,
-        )
-    return Audit(folders, strays, skipped, tools.encoder.name, contents.folder)
-
-
-def _reason(error: object) -> str:
-    if not error:
-        return "it is in no folder that is named for a class"
-    return f"its folder's name cannot be read ({str(error).partition('. ')[0].rstrip('.')})"
-
-
-def _stray(path: str, suspect: weighing.Suspect, tools: Tools) -> Stray:
-    """Two senses of one word are told apart by what each is a kind of."""
-    word, filed = suspect.filed_as
-    other_word, other = suspect.looks_like or ("something else", None)
-    if other and (word == other_word or {word, other_word} & {*filed.lemmas} & {*other.lemmas}):
-        kinds = _kind(filed, tools), _kind(other, tools)
-        ours, theirs = kinds if kinds[0] != kinds[1] else (_brief(filed), _brief(other))
-        word, other_word = f"{word} ({ours})", f"{other_word} ({theirs})"
-    return Stray(path, filed, other, suspect.match, (word, other_word))
+    def _name(self, number: int) -> tuple[str, Sense]:
+        each = self._data.classes[number]
+        word = each.question.word
+        if each.is_negated:
+            name = each.label.replace("_", " ")
+            return name, Sense(USER_SENSE, (name,), f"anything but {word}")
+        unlisted = Sense(USER_SENSE, (word,), "in a sense that the lexicon lacks")
+        return word, self._senses[number] or unlisted
 
 
 def _brief(sense: Sense) -> str:
     return textwrap.shorten(sense.gloss, 40, placeholder="…")
-
-
-def _kind(sense: Sense, tools: Tools) -> str:
-    """The nearest everyday thing that it is a kind of: a bat is a mammal, not a placental."""
-    rivals, above = weights_of(tools).rivals, [sense]
-    while (parents := tools.lexicon.related(above[-1], "hypernym")) and parents[0] not in above:
-        above.append(parents[0])
-    names = [each.lemmas[0] for each in above[1:]] or [_brief(sense)]
-    return next((name for name in names if rivals and rivals.named([name])), names[0])

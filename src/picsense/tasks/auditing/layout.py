@@ -1,25 +1,21 @@
-"""Which of a data set's folders are its classes, and what their names say."""
+"""Where a data set keeps its labels: in which of its folders' names, or in its files'."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
-from pathlib import PurePath
-
-from picsense.errors import InputError
-from picsense.lexicon import Lexicon
-from picsense.lexicon.finding import is_sense_id
-from picsense.protocol import Question
-from picsense.ranker import Ranker
+from pathlib import Path, PurePath
 
 ROOT = PurePath()
 # What data sets call their splits, as in `train`, `seg_test` and `val2017`.
-_SPLIT = re.compile(r"(?<![a-z])((train|test)(ing)?|val(id(ation)?)?|eval|dev)(?![a-z])", re.I)
-_IMAGENET_ID = re.compile(r"(?<![^\W_])n[0-9]{8}(?![0-9])")
-# Windows allows no colon in a name.
-_OFFSET = re.compile(r"(?:(wn3[01])[\W_])?(?<![0-9])([0-9]{8})[-_]([nvar])(?![^\W_])")
-_NLTK_NAME = re.compile(r"(.+)\.([nvar])\.([0-9]{2})")
+SPLIT = re.compile(r"(?<![a-z])((train|test)(ing)?|val(id(ation)?)?|eval|dev)(?![a-z])", re.I)
+_NUMBERED = re.compile(r"(.*?[^\W\d_].*?)[\s._-]*\(?\d+\)?")
+# Where detection data sets keep their labels: beside the pictures, or in a folder above.
+_ANNOTATIONS = {
+    "COCO": ("annotations/*.json", "*coco*.json", "*instances*.json"),
+    "YOLO": ("labels/*.txt", "labels/*/*.txt", "data.yaml", "obj.names", "classes.txt"),
+    "Pascal VOC": ("Annotations/*.xml",),
+}
 
 Shows = Callable[[PurePath, list[int]], bool]
 """Whether most of these pictures fit a folder's name."""
@@ -68,42 +64,30 @@ def class_folders(paths: Sequence[str], shows: Shows) -> dict[PurePath | None, l
 
 def across_splits(folder: PurePath) -> PurePath:
     """The same for `train/crane` and `val/crane`, but not for `birds/crane`."""
-    return PurePath(*(part for part in folder.parent.parts if not _SPLIT.search(part)), folder.name)
+    return PurePath(*(part for part in folder.parent.parts if not SPLIT.search(part)), folder.name)
 
 
-def question_of(name: str, ranker: Ranker) -> Question:
-    """What a folder's name asks for."""
-    lexicon, lang = ranker.tools().lexicon, ranker.lang
-    if sense_id := _sense_id(name, lexicon):
-        sense = ranker.question(name, sense=sense_id).sense
-        assert sense
-        return replace(ranker.question(sense.lemmas[0]), sense=sense)
-
-    words = name.replace("_", " ")
-    unnumbered = words if lexicon.has(words, lang) else re.sub(r"^\d+[\s.)-]+", "", words)
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unnumbered)
-    forms = (unnumbered, spaced, re.sub(r"[\s.-]*\d+$", "", spaced))
-    word = next((form for form in forms if lexicon.has(form, lang)), spaced)
-    # ImageNet's own names list synonyms: "tench, Tinca tinca".
-    word, _, hint = (word, "", "") if "(" in word else word.partition(",")
-    return ranker.question(word, hint)
+def split_of(path: str, label: str) -> set[str]:
+    """The split that a picture's folders name, if any. Its class, which may be `train`, is none."""
+    parts = list(PurePath(path).parent.parts)
+    if label in parts:
+        parts.remove(label)
+    return set([*filter(SPLIT.search, parts)][:1])
 
 
-def _sense_id(name: str, lexicon: Lexicon) -> str | None:
-    if is_sense_id(name):
-        return name
-    if found := _IMAGENET_ID.search(name):
-        return found[0]
-    if found := _OFFSET.search(name):
-        return f"{found[1] or 'wn30'}:{found[2]}-{found[3]}"
-    if found := _NLTK_NAME.fullmatch(name):
-        senses = [
-            sense for sense in lexicon.senses(found[1].replace("_", " ")) if sense.pos == found[2]
-        ]
-        if not 0 < int(found[3]) <= len(senses):
-            raise InputError(f"There is no sense {name!r}.")
-        return senses[int(found[3]) - 1].id
-    return None
+def label_in_name(path: str) -> str | None:
+    """What stands before the number, in `pug_1.jpg`, `cat.12.jpg` or `dog (3).jpg`."""
+    found = _NUMBERED.fullmatch(PurePath(path).stem)
+    return found[1] if found else None
+
+
+def annotation_format(root: Path, picture: str) -> str | None:
+    """The name of the format in which the set keeps labels for this picture, if it is known."""
+    folders = [root / each for each in PurePath(picture).parents]
+    for name, patterns in _ANNOTATIONS.items():
+        if any(any(folder.glob(pattern)) for folder in folders for pattern in patterns):
+            return name
+    return "YOLO" if (root / picture).with_suffix(".txt").exists() else None
 
 
 def _has_letters(name: str) -> bool:
@@ -111,4 +95,4 @@ def _has_letters(name: str) -> bool:
 
 
 def _may_be_a_class(folder: PurePath) -> bool:
-    return _has_letters(folder.name) and not _SPLIT.search(folder.name)
+    return _has_letters(folder.name) and not SPLIT.search(folder.name)

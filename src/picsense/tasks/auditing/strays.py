@@ -1,0 +1,117 @@
+"""From the matcher's scores to each picture's `match`, and to what else it may be."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from picsense.lexicon import Sense
+from picsense.matching import MAY_SHOW, SHOWS, ClassMatcher, ClassScores, StrayRule
+from picsense.protocol import Candidates
+from picsense.support.vectors import Floats, sigmoid
+from picsense.tasks.auditing.labels import Class
+
+_LINE = np.log(StrayRule.MATCH / (1 - StrayRule.MATCH))
+
+
+class Finding(NamedTuple):
+    """What the pixels say of one picture of one class. Classes are given by their numbers."""
+
+    place: int
+    filed_in: int
+    match: float
+    suggested: int | None
+    shown: Sense | None
+    """What it shows instead, where that is a sense of its class's own word."""
+
+    @property
+    def is_stray(self) -> bool:
+        return self.match < StrayRule.MATCH
+
+
+@dataclass(frozen=True)
+class Findings:
+    senses: list[Sense | None]
+    """For each class. That of `not_pizza` is pizza's."""
+    private: list[int]
+    """The classes that were judged by their pictures alone."""
+    each: list[Finding]
+
+
+def judged(
+    classes: Sequence[Class], candidates: Candidates, matcher: ClassMatcher, careful: bool
+) -> Findings:
+    """The findings come with the most suspect first."""
+    numbers = [number for number, each in enumerate(classes) if not each.is_negated]
+    senses, private, found = [each.question.sense for each in classes], [], list[Finding]()
+    if numbers:
+        scores = matcher([(classes[n].question, classes[n].places) for n in numbers], candidates)
+        if careful:
+            scores = matcher.second_look(scores, _in_doubt(_match(scores)), candidates)
+        found += _findings(scores, numbers)
+        for number, settled in zip(numbers, scores.settled, strict=True):
+            senses[number] = settled.sense
+            private += [number] * settled.is_private
+
+    by_word = {classes[number].question.word.lower(): number for number in numbers}
+    negations = {}
+    for number, each in enumerate(classes):
+        if not each.is_negated:
+            continue
+        if (opposite := by_word.get(each.question.word.lower())) is not None:
+            senses[number], negations[opposite] = senses[opposite], number
+        question, places = replace(each.question, sense=senses[number]), each.places
+        log_odds = matcher.log_odds(question, candidates, places)
+        if careful:
+            at = _in_doubt(_match_of_absence(log_odds))
+            log_odds[at] = matcher.corrected(question, candidates, places[at], log_odds[at])
+        for place, match in zip(places.tolist(), _match_of_absence(log_odds).tolist(), strict=True):
+            instead = (opposite, question.sense) if match < StrayRule.MATCH else (None, None)
+            found.append(Finding(place, number, match, *instead))
+    # A stray of `pizza` that no other class wants belongs in `not_pizza`.
+    found = [
+        each._replace(suggested=negations.get(each.filed_in))
+        if each.suggested is None and each.is_stray
+        else each
+        for each in found
+    ]
+    return Findings(senses, private, sorted(found, key=lambda each: (each.match, each.place)))
+
+
+def _match(scores: ClassScores) -> Floats:
+    """For each column, from its worst case: against everyday things, the classes, or a homonym."""
+    own, logits = scores.log_odds[0], scores.logits
+    medians = [np.median(each.log_odds) for each in scores.settled]
+    # A class that is wholly wrong has no excuse.
+    excuses = np.array([StrayRule.NAMES_SHARE * m * (m >= MAY_SHOW) for m in medians])
+    lead = logits[0] - logits[1:].max(axis=0, initial=-np.inf)
+    homonym = np.where(scores.homonym_log_odds >= SHOWS, scores.homonym_log_odds, -np.inf)
+    against_others = _LINE + StrayRule.MARGIN + np.minimum(lead, own - homonym)
+    return sigmoid(np.minimum(own - excuses[scores.classes[0]], against_others).astype(float))
+
+
+def _match_of_absence(log_odds: Floats) -> Floats:
+    """A picture is a stray of `not_pizza` as soon as it shows one."""
+    return sigmoid(_LINE + SHOWS - log_odds.astype(float))
+
+
+def _in_doubt(match: Floats) -> np.ndarray:
+    """The columns that are worth a second look, those nearest to the line first."""
+    doubted = np.flatnonzero(match < StrayRule.IN_DOUBT)
+    distance = np.abs(np.log(match[doubted] + 1e-30) - _LINE)
+    return doubted[np.argsort(distance, kind="stable")[: StrayRule.MOST_LOOKS]]
+
+
+def _findings(scores: ClassScores, numbers: Sequence[int]) -> Iterator[Finding]:
+    """`numbers` are the scored classes' among all."""
+    match, best = _match(scores), scores.logits.argmax(axis=0)
+    for column, (place, row) in enumerate(zip(scores.places.tolist(), best.tolist(), strict=True)):
+        own, other = scores.classes[[0, row], column]
+        log_odds, of_homonym = scores.log_odds[:, column], scores.homonym_log_odds[column]
+        # A homonym that is far ahead of the best class is no class of the set.
+        fits = log_odds[row] >= max(SHOWS, of_homonym - StrayRule.MARGIN)
+        is_like = scores.settled[other].is_private and scores.likeness[row, column] > 0
+        suggested = numbers[other] if row and (fits or is_like) else None
+        shown = scores.homonyms[column] if of_homonym >= max(SHOWS, log_odds[0]) else None
+        yield Finding(place, numbers[own], float(match[column]), suggested, shown)
