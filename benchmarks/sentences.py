@@ -18,7 +18,8 @@ import numpy as np
 from common import DATA
 
 import picsense
-from picsense.disambiguation import weigh
+from picsense.disambiguation import disambiguate
+from picsense.disambiguation.model import shipped
 from picsense.lexicon import Lexicon, Usage, read_usage
 from picsense.protocol import Tools
 
@@ -43,9 +44,8 @@ def main() -> None:
     ranker = picsense.Ranker(text_model=given.text_model)
     tools = ranker.tools()
     print(f"{'':44} cases  first (95% interval)  in three  chance given  commonest")
-    report(
-        [*coarse(tools.lexicon), *learner(tools.lexicon), *homonyms(tools.lexicon)], tools, given
-    )
+    sets = plain, coarse, learner, homonyms
+    report([case for cases in sets for case in cases(tools.lexicon)], tools, given)
     if given.semcor:
         cases, unseen = semcor(given.semcor, tools.lexicon)
         report(cases, ranker.using(lexicon=unseen).tools(), given)
@@ -54,6 +54,17 @@ def main() -> None:
 def rows(name: str) -> list[dict[str, str]]:
     with (DATA / name).open(encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def plain(lexicon: Lexicon) -> Iterator[Case]:
+    """Also apart, by whether the training had written sentences for the word."""
+    for row in rows("sentences/plain.tsv"):
+        lang, right = row["lang"], set(row["senses"].split())
+        usage = read_usage(row["word"], row["sentence"], lang, lexicon)
+        measure = f"plain.tsv, {'English' if lang == 'en' else 'de, es, fr'}"
+        is_taught = shipped().everyday.entries(lexicon.base_forms(usage.word, lang), lang)
+        for each in (measure, f"{measure}, {'' if is_taught else 'un'}taught words"):
+            yield Case(each, usage, right, f"{lang} {row['word']}")
 
 
 def coarse(lexicon: Lexicon) -> Iterator[Case]:
@@ -88,7 +99,7 @@ def semcor(folder: Path, lexicon: Lexicon) -> tuple[list[Case], Lexicon]:
     sys.path.append(str(Path(__file__).resolve().parents[1] / "tools" / "train_senses"))
     import corpora
 
-    labels = corpora.semcor(folder)
+    labels = corpora.semcor(folder, lexicon)
     held = [each for each in labels if (each.source, each.part) == ("semcor", "test")]
     held = [each for each in held if len(lexicon.senses(each.usage.word)) > 1]
     cases = []
@@ -105,7 +116,8 @@ def report(cases: list[Case], tools: Tools, given: argparse.Namespace) -> None:
     results: dict[str, dict[str, list[list[float]]]] = defaultdict(lambda: defaultdict(list))
     for case in cases:
         usage = case.usage
-        senses, chances = weigh(usage, tools)
+        meaning = disambiguate(usage, tools)
+        senses, chances = meaning.senses, meaning.log_chances
         hits = [sense.id in case.right for sense in senses]
         by_count = sorted(tools.lexicon.senses(usage.word, usage.lang), key=lambda s: -s.count)
         commonest = any(sense.id in case.right for sense in by_count[:1])

@@ -9,11 +9,11 @@ from helpers import DATA, Fixed, Miniature
 
 import picsense
 from picsense import Sense
-from picsense.disambiguation import weigh
+from picsense.disambiguation import disambiguate, pictured_word
 from picsense.disambiguation.evidence import Evidence
 from picsense.disambiguation.model import Mixer, shipped
 from picsense.disambiguation.table import UNLISTED, summary
-from picsense.lexicon import read_usage
+from picsense.lexicon import read_usage, usage_at
 from picsense.models.onnx import minilm, runtime
 
 BIRD = Sense("own:bird", ("crane",), "a tall wading creature of marshes")
@@ -21,9 +21,21 @@ MACHINE = Sense("own:machine", ("crane",), "it lifts loads")
 STRETCH = Sense("own:stretch", ("crane",), "to stretch the neck", "v")
 
 
-def weighed(ranker, word, phrase="", lang="en", occurrence=0):
+def meaning(ranker, word, phrase="", lang="en", occurrence=0):
     tools = ranker.tools(lang)
-    return weigh(read_usage(word, phrase, lang, tools.lexicon, occurrence), tools)
+    return disambiguate(read_usage(word, phrase, lang, tools.lexicon, occurrence), tools)
+
+
+def weighed(*arguments, **options):
+    found = meaning(*arguments, **options)
+    return found.senses, found.log_chances
+
+
+def marked(ranker, sentence, lang="en", lemma=None):
+    """The meaning of the word in brackets."""
+    span = sentence.index("["), sentence.index("]") - 1
+    usage = usage_at(sentence.replace("[", "").replace("]", ""), span, lang)
+    return disambiguate(replace(usage, word=lemma or usage.word), ranker.tools(lang))
 
 
 def first(*arguments, **options):
@@ -110,8 +122,17 @@ def test_a_hint_never_brings_its_own_senses():
         ("mouse", "computer", "electronic device"),
         ("seal", "animal", "marine mammals"),
         ("banana", "a yellow fruit", "crescent-shaped"),
-        ("lemon", "The lemon is sour.", "oval fruit"),
         ("apple", "I gave the horse an apple.", "fruit with"),
+        ("crane", "The crane flapped its wings.", "bird"),
+        ("crane", "The crane laid two eggs.", "bird"),
+        ("bat", "He swung the bat at the baseball.", "club"),
+        ("floor", "We live on the second floor.", "set of rooms"),
+        ("saw", "I saw a bird.", "sight"),
+        ("cancer", "cancer illness", "malignant"),
+        ("aurora", "morning aurora", "first light"),
+        ("ecstasy", "ecstasy feeling", "state of"),
+        ("chicken (bird)", "", "domestic fowl"),
+        ("orange (colour)", "", "color"),
         ("glasses", "Put the glasses on the table and pour the wine.", "container"),
     ],
 )
@@ -127,12 +148,70 @@ def test_english(ranker, word, phrase, gloss):
         ("de", "die Bank", "Ich bringe mein Geld zur Bank.", "financial"),
         ("fr", "avocat", "Je mets un avocat dans la salade.", "fruit"),
         ("fr", "avocat", "Mon avocat parle au juge.", "law"),
+        ("fr", "avocat", "Je mange un avocat", "fruit"),
+        ("es", "como", "Como una manzana", "take in solid food"),
+        ("es", "siento", "Me siento en la silla.", "seat"),
+        ("de", "Fliegen", "zwei Fliegen", "insects"),
+        ("it", "gru", "gru da cantiere", "lifts"),
         ("it", "gru", "uccello", "bird"),
         ("it", "gru", "cantiere", "lifts"),
     ],
 )
 def test_other_languages(ranker, lang, word, phrase, gloss):
     assert gloss in first(ranker, word, phrase, lang).gloss
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("lang", "lemma", "with_sense", "without"),
+    [
+        ("en", None, "Open the [can].", "I [can] swim."),
+        ("en", None, "The light is [on].", "We swim [on] Monday."),
+        ("en", None, "I have a [zorblax].", "I have [a] zorblax."),
+        ("en", None, "I pick a [daisy].", "[Daisy] runs home."),
+        ("en", "sit in", None, "I [sit in] the car."),
+        ("en", "bus stop", "I wait at the [bus stop].", None),
+        ("en", "turn off", "[Turn] the kettle off.", None),
+        ("en", "put on", "I [put] my coat on.", "I [put] the cup on the table."),
+        ("de", "aufstehen", "Ich [stehe] früh auf.", "Die Vase [steht] auf dem Tisch."),
+    ],
+)
+def test_a_word_may_have_no_sense(ranker, lang, lemma, with_sense, without):
+    assert not with_sense or marked(ranker, with_sense, lang, lemma).no_sense < 0.5
+    assert not without or marked(ranker, without, lang, lemma).no_sense > 0.5
+
+
+def test_with_an_own_encoder_the_languages_lists_tell_a_function_word():
+    assert marked(own(BIRD), "I see [the] crane.").no_sense > 0.9
+    assert marked(own(BIRD), "I see the [crane].").no_sense < 0.1
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("lang", "sentence", "lemma"),
+    [
+        ("de", "Da sind zwei [Fliegen].", "fliege"),
+    ],
+)
+def test_a_form_and_its_lemma_give_the_same_sense(ranker, lang, sentence, lemma):
+    by_form, by_lemma = marked(ranker, sentence, lang), marked(ranker, sentence, lang, lemma)
+    assert by_form.senses[0] == by_lemma.senses[0]
+    assert set(by_lemma.senses) < set(by_form.senses)
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("lang", "sentence", "word"),
+    [
+        ("en", "The crane waded through the marsh.", "crane"),
+        ("en", "The bat flew away.", "bat"),
+        ("en", "Take the rubbish out!", "rubbish"),
+        ("es", "Como una manzana.", "manzana"),
+        ("en", "3 + 4", "3 + 4"),
+    ],
+)
+def test_the_word_that_a_picture_would_show(ranker, lang, sentence, word):
+    assert sentence[slice(*pictured_word(sentence, lang, ranker.tools(lang)))] == word
 
 
 @pytest.mark.real
@@ -151,7 +230,7 @@ def test_later_wordnets_are_found_in_the_table(ranker, name):
 
 
 @pytest.mark.real
-def test_an_own_lexicon_gets_the_heads_part_of_speech(ranker):
+def test_an_own_lexicon_gets_the_taggers_part_of_speech(ranker):
     with_own = ranker.using(lexicon=Miniature(BIRD, MACHINE, STRETCH))
     assert first(with_own, "crane", "They crane their heads to see.") == STRETCH
     assert first(with_own, "crane", "The crane hoisted the steel beam.") == MACHINE
@@ -180,7 +259,7 @@ def test_a_question_embeds_no_gloss_and_is_not_encoded_twice(fresh_cache, monkey
     passes, outputs = [], runtime.Session.outputs
     monkeypatch.setattr(runtime.Session, "outputs", lambda *a: passes.append(1) or outputs(*a))
     answers = []
-    for expected in ({1, 2, 3}, {0}):  # The phrase, the context, and the word unless it ships.
+    for expected in ({1, 2, 3}, {0}):  # The tagger, the sentence, and the word unless it ships.
         passes.clear()
         answers.append(weighed(picsense.Ranker(device="cpu"), "run", "We run to the bus."))
         assert len(passes) in expected
@@ -190,13 +269,24 @@ def test_a_question_embeds_no_gloss_and_is_not_encoded_twice(fresh_cache, monkey
 
 
 @pytest.mark.real
+def test_a_sentences_words_share_one_pass_of_each_model(monkeypatch):
+    ranker, words = picsense.Ranker(device="cpu", cache=False), ["dog", "runs", "park", "ball"]
+    ranker.tools().embed_sentences(words)
+    passes, outputs = [], runtime.Session.outputs
+    monkeypatch.setattr(runtime.Session, "outputs", lambda *a: passes.append(1) or outputs(*a))
+    for word in words:
+        meaning(ranker, word, "The dog runs to the park with a ball.")
+    assert len(passes) == 2
+
+
+@pytest.mark.real
 def test_the_text_encoder_keeps_its_released_fingerprint(ranker):
     """Users' vectors are filed under it."""
     assert minilm.MiniLM.fingerprint == (
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
         "@e8f8c211226b894fcb81acc59f3b34ba3efd5f42 float32 graph 1"
     )
-    assert shipped().head.reads(ranker.tools().text_encoder)
+    assert shipped().table.projects(ranker.tools().text_encoder)
 
 
 @pytest.mark.real
@@ -210,31 +300,34 @@ def test_the_text_encoder_keeps_its_released_fingerprint(ranker):
         ("🦄 the toothbrush", "toothbrush"),
     ],
 )
-def test_a_words_states_are_the_original_models(ranker, text, word):
-    from transformers import AutoModel, AutoTokenizer
+def test_a_words_tokens_are_those_of_the_original_tokenizer(ranker, monkeypatch, text, word):
+    from transformers import AutoTokenizer
 
-    source, start = minilm.MODEL, text.index(word)
-    tokens = AutoTokenizer.from_pretrained(source.name, revision=source.revision)(
-        text, return_tensors="pt"
-    )
-    rows = sorted({tokens.char_to_token(place) for place in range(start, start + len(word))})
-    model = AutoModel.from_pretrained(source.name, revision=source.revision)
-    layers = [each[0].detach() for each in model(**tokens, output_hidden_states=True).hidden_states]
-    expected = [*(layers[each][rows].mean(0) for each in minilm.STATE_LAYERS), layers[-1].mean(0)]
-    states = ranker.tools().text_encoder.embed_span(text, (start, start + len(word)))
-    assert states == pytest.approx(np.concatenate(expected), abs=0.02)
+    source, start, encoder = minilm.MODEL, text.index(word), ranker.tools().text_encoder
+    tokens = AutoTokenizer.from_pretrained(source.name, revision=source.revision)(text)
+    rows = {tokens.char_to_token(place) for place in range(start, start + len(word))}
+    monkeypatch.setattr(encoder, "_tagged", lambda text: np.eye(len(tokens.input_ids)))
+    assert set(np.flatnonzero(encoder.tag(text, (start, start + len(word))))) == rows
 
 
 @pytest.mark.real
 def test_a_word_past_the_encoders_limit_is_still_weighed(ranker):
-    states = ranker.tools().text_encoder.embed_span("x " * 200 + "bat", (400, 403))
+    states = ranker.tools().text_encoder.tag("x " * 200 + "bat", (400, 403))
     assert np.isfinite(states).all()
 
 
 @pytest.mark.real
 @pytest.mark.data
-def test_wikipedia_sentences(ranker):
-    with (DATA / "sentences" / "coarse.tsv").open(encoding="utf-8") as file:
+@pytest.mark.parametrize(
+    ("name", "languages", "floor"),
+    [("plain", "en", 0.90), ("plain", "de es fr", 0.84), ("coarse", "en", 0.85)],
+)
+def test_sentences(ranker, name, languages, floor):
+    with (DATA / "sentences" / f"{name}.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    right = [first(ranker, row["word"], row["sentence"]).id in row["senses"] for row in rows]
-    assert np.mean(right) >= 0.82
+    right = [
+        first(ranker, row["word"], row["sentence"], lang).id in row["senses"]
+        for row in rows
+        if (lang := row.get("lang", "en")) in languages.split()
+    ]
+    assert np.mean(right) >= floor

@@ -85,20 +85,28 @@ def test_download_builds_the_graphs_to_copy_even_where_a_gpu_would_run(row, tmp_
     assert list(tmp_path.glob("models/*/pictures.onnx"))
 
 
-def test_the_text_encoder_gives_the_states_of_transformers(tmp_path, monkeypatch):
+def test_the_text_encoder_and_its_tagger_give_the_states_of_transformers(tmp_path, monkeypatch):
     folder, text = tiny_models.minilm(tmp_path / "model", TEXTS), "the field bat, asleep ж"
     pieces = SentencePieceProcessor(str(folder / "sentencepiece.bpe.model"))
     # XLM-R puts its padding before SentencePiece's pieces, and its unknown piece at 3.
     ids = [0, *(piece + 1 if piece else 3 for piece in pieces.encode(text)), 2]
     start, end = (1 + len(pieces.encode(part)) for part in ("the field", "the field bat"))
+    model, random = transformers.BertModel.from_pretrained(folder), np.random.default_rng(0)
+    tuned = "encoder.layer.4.output.dense.weight"
+    steps = random.integers(-3, 4, model.get_parameter(tuned).shape, np.int8)
+    output = random.normal(size=(5, 3 * model.config.hidden_size)).astype(np.float32) / 10
+    changes = {f"steps {tuned}": steps, f"size {tuned}": np.float32(0.1)}
+    changes |= {"output.weight": output, "output.bias": np.arange(5.0)}
+    np.savez(tmp_path / "tuning.npz", version="tiny", **changes)
+    monkeypatch.setattr(minilm, "TUNING", tmp_path / "tuning.npz")
     with torch.no_grad():
-        model = transformers.BertModel.from_pretrained(folder)
+        whole = model(torch.tensor([ids])).last_hidden_state[0].mean(0).numpy()
+        model.get_parameter(tuned).add_(torch.tensor(steps) * 0.1)
         states = model(torch.tensor([ids]), output_hidden_states=True).hidden_states
-    whole = states[-1][0].mean(0).numpy()
-    word = [states[layer][0, start:end].mean(0) for layer in (3, 6, 9, 12)]
+    word = np.concatenate([states[layer][0, start:end].mean(0) for layer in (6, 9, 12)])
 
     with tiny_hub.serving(tmp_path / "caches") as hub:
         monkeypatch.setattr(minilm, "MODEL", hub.publish("maker/tiny-minilm", folder))
         ours = minilm.MiniLM()
     assert ours.embed_texts([text])[0] == pytest.approx(whole, abs=2e-3)
-    assert ours.embed_span(text, (10, 13)) == pytest.approx(np.r_[*word, whole], abs=2e-3)
+    assert ours.tag(text, (10, 13)) == pytest.approx(output @ word + np.arange(5), abs=2e-3)

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any, Self
 
 from picsense import methods
-from picsense.disambiguation import weigh
+from picsense.disambiguation import disambiguate
 from picsense.errors import InputError, unknown
 from picsense.lexicon import Glossary, Sense
 from picsense.loading import Loaded, Models
@@ -99,7 +99,7 @@ class Ranker:
     def senses(self, word: str, phrase: str = "", *, lang: str | None = None) -> list[Sense]:
         """The senses of `word`, the likeliest in `phrase` first."""
         ranker = self.using(method="sense", lexicon=self.tools(lang).settings.lexicon, paper=False)
-        return weigh(ranker.question(word, phrase, lang), ranker.tools(lang))[0]
+        return disambiguate(ranker.question(word, phrase, lang), ranker.tools(lang)).senses
 
     def question(
         self,

@@ -1,64 +1,171 @@
-"""Makes the sense model: the arrays in src/picsense/disambiguation/trained.
+"""Makes the sense model: src/picsense/disambiguation/trained and models/onnx/tagger.npz.
 
-    python tools/train_senses CORPORA DATA WORK [--only table head mixer]
+    python tools/train_senses CORPORA DATA WORK [--only table general everyday mixers]
 
-CORPORA is NLTK's `corpora` folder with semcor, wordnet, omw-1.4 and extended_omw unpacked. DATA is
-the benchmarks' data, of which only semeval/train.data.v1.txt and kinds/labels.tsv are read. WORK
-keeps the encoder's states (1 GB) for the next run. docs/senses.md describes each step.
+CORPORA is NLTK's `corpora` folder with semcor, wordnet, omw-1.4, extended_omw and names unpacked.
+DATA is the benchmarks' data, of which only semeval/train.data.v1.txt and kinds/labels.tsv are read.
+WORK keeps what a step leaves for the next. docs/senses.md describes each step.
 """
 
 import argparse
-from dataclasses import fields
+import pickle
+import random
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import corpora
+import lessons
 import mixing
 import numpy as np
-import perceptron
-import questions
 import smoothing
+import tagger
 import torch
-from encoder import Batched
+import written
+from encoder import Batched, Network
+from questions import Maker, Question, running_words
 
 from picsense.disambiguation import model
-from picsense.disambiguation.head import Head
+from picsense.disambiguation.candidates import may_be_apart
 from picsense.disambiguation.table import Table
-from picsense.lexicon import open_lexicon
+from picsense.lexicon import Sense, open_lexicon
+from picsense.models.onnx import minilm
 
-PARTS = ("table", "head", "mixer")
+T = TypeVar("T")
+
+STEPS = ("table", "general", "everyday", "mixers")
+_PASSES = 3  # Over the written sentences.
+_REPLAYED = 0.06  # The share of the general lessons that is mixed into each.
+
+
+class Training:
+    def __init__(self, corpora_folder: Path, data: Path, work: Path) -> None:
+        self.corpora, self.data, self.work = corpora_folder, data, work
+        self.lexicon = open_lexicon("wn30")
+
+    def table(self) -> None:
+        taught = [
+            e for e in self._labels if e.part == "train" and e.source in ("semcor", "example")
+        ]
+        encoder, languages = Batched(self.work / "glosses"), corpora.languages(self.corpora)
+        save("table", smoothing.build(self._senses, self.lexicon, encoder, languages, taught))
+
+    def general(self) -> None:
+        """The tagger's first stage: SemCor, WordNet's examples, and phrases made by rule."""
+        network, general = tagger.start(self._table), self._general_lessons
+        tagger.train(network, random.Random(0).sample(general, len(general)), self._table, (1, 0.5))
+        torch.save(network.state_dict(), self.work / "general.pt")
+
+    def everyday(self) -> None:
+        """Its second stage: the written sentences, with some of the first stage's among them."""
+        meanings, chooser, course = written.meanings(), random.Random(0), []
+        ids = {sense for each in meanings if not each.is_held_out for sense in each.senses}
+        maker, general = Maker(self.lexicon, for_tagger=True), self._general_lessons
+        for number in range(_PASSES):
+            asked = maker.own(written.sentences(meanings, self.lexicon, self._names, number))
+            asked += list(written.phrases(maker, asked))[number::_PASSES]
+            taught = lessons.make(asked, self.lexicon, self._table, ids)
+            taught += chooser.sample(general, round(_REPLAYED * len(general)))
+            course += chooser.sample(taught, len(taught))
+        network = Network()
+        network.load_state_dict(torch.load(self.work / "general.pt"))
+        tagger.train(network, course, self._table, (0.9, 0))
+        tagger.save(network)
+
+    def mixers(self) -> None:
+        meanings, lexicon, table = written.meanings(), self.lexicon, self._table
+        unseen = corpora.Unseen(lexicon, self._labels)
+        asked = self._mixers_questions(meanings, unseen)
+        with np.load(minilm.TUNING) as tuning:
+            tags = Batched(self.work / f"tags-{tuning['version']}", tagger.load())
+        texts = Batched(self.work / "questions")
+        everyday = written.everyday(meanings, lexicon, table, tags, hold_out=True)
+        both = mixing.gathered(asked, unseen, texts, tags, table, everyday)
+        # Most questions leave no doubt that there is a sense, so fewer weigh against the penalty.
+        for name, choices, penalised in zip(("mixer", "absence"), both, (1, 0.1), strict=True):
+            mixer = mixing.fit([each for each in choices if each.part == "mix"], penalised)
+            save(name, mixer)
+            mixing.report(mixer, [each for each in choices if each.part == "test"])
+        save("everyday", written.everyday(meanings, lexicon, table, tags, hold_out=False))
+
+    def _mixers_questions(
+        self, meanings: list[written.Meaning], unseen: corpora.Unseen
+    ) -> list[Question]:
+        maker = Maker(unseen, for_tagger=False)
+        made = self._kept("made", lambda: [*maker.questions(self._labels, self.corpora, self.data)])
+        maker = Maker(unseen, for_tagger=False)  # The same draws, whether or not those were kept.
+        # For a bare word with written meanings, their shares say more than a newspaper does.
+        covered = {(each.lang, each.word) for each in meanings}
+        asked = [
+            each
+            for each in made
+            if "bare" not in each.kind or (each.usage.lang, each.usage.word) not in covered
+        ]
+        running = maker.mixed(maker.own(running_words(self._labels)))
+        running = [replace(each, kind="running word") for each in running if each.kind != "example"]
+        asked += (
+            running[:3000] + [each for each in running[3000:] if may_be_apart(each.usage)][:1000]
+        )
+        sentences = maker.own(written.sentences(meanings, self.lexicon, self._names))
+        asked += written.phrases(maker, sentences)
+        asked += [replace(each, kind=f"{each.kind}, {each.usage.lang}") for each in sentences]
+        languages = sorted({each.usage.lang for each in made})
+        return [*asked, *written.bare(meanings, 3000), *written.bare_function_words(languages)]
+
+    @cached_property
+    def _senses(self) -> list[Sense]:
+        return [*map(self.lexicon.sense, sorted({*corpora.sense_ids(self.corpora).values()}))]
+
+    @cached_property
+    def _labels(self) -> list[corpora.Label]:
+        def read() -> list[corpora.Label]:
+            examples = corpora.examples(self._senses, self.lexicon)
+            return corpora.semcor(self.corpora, self.lexicon) + examples
+
+        return self._kept("labels", read)
+
+    @cached_property
+    def _general_lessons(self) -> list[lessons.Lesson]:
+        def make() -> list[lessons.Lesson]:
+            maker = Maker(self.lexicon, for_tagger=True)
+            asked = [
+                each
+                for each in maker.own(running_words(self._labels))
+                if each.kind != "example" or len(self.lexicon.senses(each.usage.word)) > 1
+            ]
+            asked += maker.questions(self._labels, self.corpora, self.data)
+            return lessons.make(asked, self.lexicon, self._table, set())
+
+        return self._kept("general", make)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return corpora.first_names(self.corpora, self.lexicon)
+
+    @cached_property
+    def _table(self) -> Table:
+        return Table(**model.arrays("table"))
+
+    def _kept(self, name: str, make: Callable[[], T]) -> T:
+        path = self.work / f"{name}.pickle"
+        if not path.exists():
+            path.write_bytes(pickle.dumps(make()))
+        return pickle.loads(path.read_bytes())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     for name in ("corpora", "data", "work"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--only", nargs="+", choices=STEPS, default=STEPS)
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)  # The same sums, and so the same weights, on any number of cores.
-
-    lexicon = open_lexicon("wn30")
-    senses = [lexicon.sense(each) for each in sorted({*corpora.sense_ids(given.corpora).values()})]
-    labels = corpora.semcor(given.corpora) + corpora.examples(senses, lexicon)
-    if {"table", "head"} & {*given.only}:
-        taught = [each for each in labels if each.part == "train" and each.source != "name"]
-        states = Batched(given.work / "labels").spans([label.place for label in taught])
-    if "table" in given.only:
-        glosses, languages = Batched(given.work / "glosses"), corpora.languages(given.corpora)
-        table, untaught = smoothing.build(senses, lexicon, glosses, languages, taught, states)
-        save("table", table)
-        np.save(given.work / "untaught.npy", untaught)
-    if "head" in given.only:
-        untaught = np.load(given.work / "untaught.npy")
-        save("head", perceptron.train(taught, states, senses, untaught, lexicon))
-    if "mixer" in given.only:
-        table, head = Table(**model.arrays("table")), Head(**model.arrays("head"))
-        unseen = corpora.Unseen(lexicon, labels)
-        asked = questions.make(labels, unseen, given.corpora, given.data)
-        cases = mixing.gathered(asked, unseen, Batched(given.work / "questions"), table, head)
-        mixer = mixing.fit([case for case in cases if case.part == "mix"])
-        save("mixer", mixer)
-        mixing.report(mixer, [case for case in cases if case.part == "test"])
+    training = Training(given.corpora, given.data, given.work)
+    for step in (each for each in STEPS if each in given.only):
+        getattr(training, step)()
 
 
 def save(part: str, made: object) -> None:

@@ -9,9 +9,12 @@ from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
-from picsense.language import text
+from picsense.disambiguation.absence import APART
+from picsense.disambiguation.everyday import FUNCTION_WORD
+from picsense.language import LANGUAGES, text
 from picsense.lexicon import Lexicon, Sense, Usage, occurrences
 
+_CLOSED_CLASSES = {"CC", "DT", "EX", "IN", "MD", "PDT", "PRP", "PRP$", "TO", "WDT", "WP", "WRB"}
 # Those that the Open Multilingual Wordnet has examples in.
 _EXAMPLES = {"it": "ita", "bg": "bul", "sl": "slv", "ja": "jpn"}
 _LONGEST = 300  # Characters. The encoder would cut off a longer sentence.
@@ -21,16 +24,13 @@ _LONGEST = 300  # Characters. The encoder would cut off a longer sentence.
 class Label:
     usage: Usage
     sense: str
+    """Its id, FUNCTION_WORD, APART, or a name's category."""
     source: str
     part: str
 
-    @property
-    def place(self) -> tuple[str, tuple[int, int]]:
-        return self.usage.phrase, self.usage.span
-
 
 def part_of(name: str) -> str:
-    """The table and the head learn from `train`, the mixer from `mix`, and nothing from `test`."""
+    """The table and the tagger learn from `train`, the mixers from `mix`, nothing from `test`."""
     number = zlib.crc32(name.encode())
     return "train" if number % 4 else "mix" if number % 16 else "test"
 
@@ -45,8 +45,8 @@ def sense_ids(corpora: Path) -> dict[str, str]:
     }
 
 
-def semcor(corpora: Path) -> list[Label]:
-    """The documents in which all content words are tagged.
+def semcor(corpora: Path, lexicon: Lexicon) -> list[Label]:
+    """The documents in which all content words are tagged, and their words that have no sense.
 
     A name is tagged only as a person, group or location. Its label has the source `name`, and
     that category as its sense.
@@ -55,11 +55,13 @@ def semcor(corpora: Path) -> list[Label]:
         label
         for file in sorted(corpora.glob("semcor/brown[12]/tagfiles/*.xml"))
         for sentence in ElementTree.parse(file).iter("s")
-        for label in _tagged(sentence, sense_ids(corpora), part_of(file.stem))
+        for label in _tagged(sentence, sense_ids(corpora), part_of(file.stem), lexicon)
     ]
 
 
-def _tagged(sentence: ElementTree.Element, ids: dict[str, str], part: str) -> Iterator[Label]:
+def _tagged(
+    sentence: ElementTree.Element, ids: dict[str, str], part: str, lexicon: Lexicon
+) -> Iterator[Label]:
     written, tagged = "", []
     for token in sentence:
         word = re.sub("``|''", '"', token.text or "").replace("_", " ")
@@ -71,14 +73,56 @@ def _tagged(sentence: ElementTree.Element, ids: dict[str, str], part: str) -> It
         elif sense and not token.get("rdf"):
             lemma = token.get("lemma").replace("_", " ")
             tagged.append((lemma, len(written), word, sense, "semcor"))
+        elif word.isalpha() and _is_function_word(token):
+            tagged.append((word.lower(), len(written), word, FUNCTION_WORD, "function word"))
         written += word
     phrase = text.normalise(written)
     trimmed = written.lower().find(phrase)
+    labels = []
     for lemma, start, word, sense, source in tagged:
         if start >= trimmed >= 0 and len(phrase) <= _LONGEST:
             span = start - trimmed, min(start - trimmed + len(word), len(phrase))
-            is_name = word[:1].isupper() and start > trimmed
-            yield Label(Usage(lemma, phrase, "en", span, None, is_name), sense, source, part)
+            is_name = word[:1].isupper() and start > trimmed and word != "I"
+            labels.append(
+                Label(Usage(lemma, phrase, "en", span, None, is_name), sense, source, part)
+            )
+    yield from labels
+    for label in labels:
+        if label.source == "semcor" and " " not in label.usage.word:
+            for usage, ids_of_lemma in proposals(label.usage, label.sense, lexicon):
+                # SemCor seldom joins a verb to a particle that stands away from it.
+                if label.sense not in ids_of_lemma and usage.span != label.usage.span:
+                    yield Label(usage, APART, "apart", part)
+
+
+def _is_function_word(token: ElementTree.Element) -> bool:
+    """A verb that was left untagged is an auxiliary."""
+    is_auxiliary = token.get("pos", "").startswith("VB") and not token.get("lexsn")
+    is_auxiliary = is_auxiliary and token.text.lower() in text.function_words("en")
+    return is_auxiliary or (token.get("cmd") == "ignore" and token.get("pos") in _CLOSED_CLASSES)
+
+
+def proposals(usage: Usage, sense: str, lexicon: Lexicon) -> Iterator[tuple[Usage, set[str]]]:
+    """The lemmas that a word would make with a neighbour or a later particle, with their senses."""
+    (start, end), phrase, lang = usage.span, usage.phrase, usage.lang
+    record, spans = LANGUAGES[lang], text.token_spans(phrase)
+    before, after = [s for s in spans if s[1] == start - 1], [s for s in spans if s[0] > end]
+    found = [(f"{phrase[a:b]} {usage.word}", (a, end)) for a, b in before]
+    found += [(f"{usage.word} {phrase[a:b]}", (start, b)) for a, b in after if a == end + 1]
+    if sense.endswith("v"):
+        later = after if record.joins_particles else after[1:5]
+        joined = "{1}{0}" if record.joins_particles else "{0} {1}"
+        particles = [phrase[a:b] for a, b in later if phrase[a:b] in record.particles.split()]
+        found += [(joined.format(usage.word, each), usage.span) for each in particles]
+    for lemma, span in found:
+        if _is_lemma(lemma, lang, lexicon):
+            ids = {each.id for each in lexicon.senses(lemma, lang)}
+            yield replace(usage, word=lemma, span=span), ids
+
+
+@cache
+def _is_lemma(words: str, lang: str, lexicon: Lexicon) -> bool:
+    return lexicon.base_forms(words, lang)[:1] == [words]
 
 
 def examples(senses: list[Sense], lexicon: Lexicon) -> list[Label]:
@@ -109,6 +153,13 @@ def _example(sense: Sense, example: str, lang: str, lexicon: Lexicon) -> Label |
             usage = Usage(word, phrase, lang, span, None, is_name)
             return Label(usage, sense.id, "example", part_of(sense.id))
     return None
+
+
+def first_names(corpora: Path, lexicon: Lexicon) -> list[str]:
+    """Those that are also other words, such as "Daisy", come ten times as often."""
+    lines = [n for file in corpora.glob("names/*male.txt") for n in file.read_text().split()]
+    names = sorted({name.lower() for name in lines if name.isalpha()})
+    return names + 9 * [n for n in names if any(n in s.english_lemmas for s in lexicon.senses(n))]
 
 
 def languages(corpora: Path) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""The mixer: gathers the questions' evidence as picsense does, and fits its weights."""
+"""The mixers: gathers the questions' evidence as picsense does, and fits their weights."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,21 +10,24 @@ import torch
 from encoder import Batched
 from questions import Question
 
-from picsense.disambiguation import reading
-from picsense.disambiguation.evidence import Evidence, candidates, gather
-from picsense.disambiguation.head import Head
+from picsense.disambiguation import absence, reading, words
+from picsense.disambiguation.candidates import may_be_apart
+from picsense.disambiguation.case import Case
+from picsense.disambiguation.everyday import Everyday
+from picsense.disambiguation.evidence import Evidence, gather
 from picsense.disambiguation.model import Mixer
 from picsense.disambiguation.table import Table, summary
+from picsense.disambiguation.tagging import with_word
 from picsense.lexicon import Lexicon, Sense
 from picsense.models.onnx.minilm import MiniLM
 from picsense.support.vectors import unit
 
 # On the weights of standardised features: those that always hold, and a gate's changes to them.
-_PENALTY, _GATED_PENALTY = 5e-5, 3e-3
+_PENALTY, _GATED_PENALTY = 5e-5, 1e-3
 
 
 @dataclass(frozen=True)
-class Case:
+class Choice:
     evidence: Evidence
     is_right: np.ndarray
     kind: str
@@ -33,18 +36,15 @@ class Case:
 
 @dataclass(frozen=True)
 class _Tools:
-    """With no fingerprint, it is as a user's own encoder."""
+    """As with a user's own text encoder."""
 
     lexicon: Lexicon
     encoder: Batched
-    fingerprint: str | None
+    fingerprint = None
 
     @property
     def text_encoder(self) -> "_Tools":
         return self
-
-    def embed_span(self, text: str, span: tuple[int, int]) -> np.ndarray:
-        return self.encoder.known[text, span].astype(np.float32)
 
     def embed_sentences(self, texts: Sequence[str]) -> np.ndarray:
         return unit([self.encoder.known[text] for text in texts])
@@ -53,7 +53,29 @@ class _Tools:
         return compute().astype(np.float32)
 
 
-class _Dictionary(Lexicon):
+@dataclass(frozen=True)
+class _DefaultTools(_Tools):
+    tagger: Batched
+    fingerprint = MiniLM.fingerprint
+    tagger_version = ""
+
+    def tag(self, text: str, span: tuple[int, int]) -> np.ndarray:
+        return self.tagger.known[text, span]
+
+
+class _Empty(Lexicon):
+    """Shows that a word may have a meaning though no lexicon lists it."""
+
+    name = "empty"
+
+    def senses(self, word: str, lang: str = "en") -> list[Sense]:
+        return []
+
+    def sense(self, sense_id: str, lang: str = "en") -> Sense | None:
+        return None
+
+
+class _Dictionary(_Empty):
     """As a user's own lexicon: glosses and parts of speech, the commonest first, and no more."""
 
     name = "dictionary"
@@ -70,51 +92,64 @@ class _Dictionary(Lexicon):
             for each in ordered
         ]
 
-    def sense(self, sense_id: str, lang: str = "en") -> Sense | None:
-        return None
-
 
 def gathered(
-    questions: list[Question], lexicon: Lexicon, encoder: Batched, table: Table, head: Head
-) -> list[Case]:
-    """Some questions are asked again with another encoder, another lexicon, or both."""
-    ours, dictionary = MiniLM.fingerprint, _Dictionary(lexicon)
+    questions: list[Question],
+    lexicon: Lexicon,
+    encoder: Batched,
+    tagger: Batched,
+    table: Table,
+    everyday: Everyday,
+) -> tuple[list[Choice], list[Choice]]:
+    """The choices among senses, and those between a sense and none.
+
+    Some questions are asked again with another encoder, another lexicon, or both.
+    """
+    dictionary = _Dictionary(lexicon)
     settings = [
-        ("", questions, _Tools(lexicon, encoder, ours)),
-        ("other encoder", questions[::7], _Tools(lexicon, encoder, None)),
-        ("other lexicon", questions[::13], _Tools(dictionary, encoder, ours)),
-        ("other encoder and lexicon", questions[::26], _Tools(dictionary, encoder, None)),
+        ("", questions, _DefaultTools(lexicon, encoder, tagger)),
+        ("other encoder", questions[::11], _Tools(lexicon, encoder)),
+        ("other lexicon", questions[::22], _DefaultTools(dictionary, encoder, tagger)),
+        ("other encoder and lexicon", questions[::44], _Tools(dictionary, encoder)),
+        ("no lexicon", questions[::13], _DefaultTools(_Empty(), encoder, tagger)),
     ]
-    asked = [
-        (name, question, candidates(question.usage, tools.lexicon), tools)
-        for name, some, tools in settings
-        for question in some
-    ]
-    texts = []
-    for name, question, senses, tools in asked:
-        texts += [question.usage.word, reading.without_word(question.usage)]
-        texts += [summary(sense, tools.lexicon) for sense in senses if name]
-        texts += [reading.with_word(question.usage)[0]] * (not tools.fingerprint)
+    tagger.tags([with_word(each.usage) for each in questions])
+    among_senses, with_absence, texts = [], [], []
+    for name, some, tools in settings:
+        for question in some:
+            usage, kind = question.usage, name or question.kind
+            case = Case.of(usage, tools, table, everyday)
+            answer = absence.SENSE if ":" in question.right[0] else question.right[0]
+            is_right = np.array([each == answer for each in absence.answers(usage)])
+            # Only running text shows how often words that might belong together do.
+            is_fair = not may_be_apart(usage) or question.kind.startswith(("running", "written"))
+            if is_right.any() and is_fair:
+                evidence = absence.gather(case, tools.lexicon, table)
+                with_absence.append(Choice(evidence, is_right, kind, question.part))
+            is_right = np.array([sense.id in question.right for sense in case.senses])
+            if is_right.any() and not is_right.all() and question.kind != "running word":
+                among_senses.append((case, tools, is_right, kind, question.part))
+                length = words.Context.of(usage, tools.lexicon).length
+                texts += [case.form, reading.context_text(usage, length)]
+                texts += [summary(sense, tools.lexicon) for sense in case.senses if name]
     encoder.texts(texts)
-    encoder.spans([reading.with_word(q.usage) for q in questions if reading.without_word(q.usage)])
-    return [
-        Case(
-            gather(question.usage, senses, tools, table, head),
-            np.array([sense.id in question.right for sense in senses]),
-            name or question.kind,
-            question.part,
-        )
-        for name, question, senses, tools in asked
+    choices = [
+        Choice(gather(case, tools, table, everyday), *rest) for case, tools, *rest in among_senses
     ]
+    return choices, with_absence
 
 
-def fit(cases: list[Case]) -> Mixer:
-    """By the likelihood of the right senses, so that the chances are calibrated."""
+def fit(cases: list[Choice], penalised: float = 1) -> Mixer:
+    """By the likelihood of the right answers, so that the chances are calibrated.
+
+    `penalised` scales the penalty on the weights.
+    """
     names, gate_names = list(cases[0].evidence.features), list(cases[0].evidence.gates)
     blocks = [np.array([case.evidence.features[name] for name in names]).T for case in cases]
     features = torch.tensor(np.concatenate([block - block.mean(axis=0) for block in blocks]))
     # Among the cases in which it varies, or a rare feature's weights would go unpenalised.
     spread = (features.square().sum(dim=0) / (features.abs() > 1e-6).sum(dim=0)).sqrt()
+    spread = spread.nan_to_num(1)
     features /= spread
     gates = torch.tensor([[case.evidence.gates[name] for name in gate_names] for case in cases])
     case_of = torch.repeat_interleave(torch.tensor([len(block) for block in blocks]))
@@ -133,7 +168,7 @@ def fit(cases: list[Case]) -> Mixer:
             odds.new_zeros(len(cases)).index_add(0, case_of, each)
             for each in (odds, odds * is_right)
         )
-        value = (every / right).log().mean() + (penalty * weights**2).sum()
+        value = (every / right).log().mean() + penalised * (penalty * weights**2).sum()
         value.backward()
         return value
 
@@ -141,7 +176,7 @@ def fit(cases: list[Case]) -> Mixer:
     return Mixer(np.array(names), np.array(gate_names), (weights.T / spread).T.detach().numpy())
 
 
-def report(mixer: Mixer, cases: list[Case]) -> None:
+def report(mixer: Mixer, cases: list[Choice]) -> None:
     by_kind = defaultdict(list)
     for case in cases:
         chances = np.exp(mixer.log_chances(case.evidence))

@@ -1,4 +1,4 @@
-"""Questions of every kind that people ask, with their right senses, for the mixer."""
+"""Questions of every kind that people ask, made by rule, with their right senses."""
 
 import csv
 import random
@@ -11,7 +11,7 @@ from pathlib import Path
 import corpora
 from corpora import Label, part_of
 
-from picsense.disambiguation.evidence import candidates
+from picsense.disambiguation.absence import NAME
 from picsense.disambiguation.prior import THINGS
 from picsense.disambiguation.words import lineage
 from picsense.language import text
@@ -23,83 +23,97 @@ _LANGUAGES = ("de", "es", "fr", "it", "pt", "nl", "ru", "zh", "ja", "fa", "ar")
 @dataclass(frozen=True)
 class Question:
     usage: Usage
-    right: frozenset[str]
+    right: tuple[str, ...]
+    """Senses' ids, the best first, or why the word has none."""
     part: str
     kind: str = ""
 
 
-def make(labels: list[Label], lexicon: Lexicon, folder: Path, data: Path) -> list[Question]:
-    return list(_Maker(lexicon).questions(labels, folder, data))
+class Maker:
+    """Makes questions for the tagger from the `train` part, or for the mixer from the others."""
 
+    def __init__(self, lexicon: Lexicon, for_tagger: bool) -> None:
+        self.lexicon, self.for_tagger, self.random = lexicon, for_tagger, random.Random(0)
 
-class _Maker:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self.random = lexicon, random.Random(0)
+    def own(self, questions: Iterable[Question]) -> list[Question]:
+        return [each for each in questions if (each.part == "train") == self.for_tagger]
 
     def questions(self, labels: list[Label], folder: Path, data: Path) -> Iterator[Question]:
         """Each kind's number is its weight. Things weigh more than in running text."""
-        held = [label for label in labels if label.part != "train"]
         tagged, examples = (
-            [each for each in held if each.source == s] for s in ("semcor", "example")
+            self.own(question_of(each) for each in labels if each.source == source)
+            for source in ("semcor", "example")
         )
         things, others = self.by_thing(self.balanced(tagged))
         thing_examples, other_examples = self.by_thing(self.balanced(examples))
-        not_things = self.mixed(
-            *([*filter(self.may_be_thing, each)][:1000] for each in (others, other_examples))
-        )
-        foreign = self.balanced(corpora.foreign_examples(folder, self.lexicon))
-        foreign_things, foreign_others = self.by_thing(foreign)
-        classes, phrases = list(self.classes(data)), list(self.train_phrases(data))
-        pictured = self.mixed(classes, phrases, things, others[: len(things)])
+        not_things = self.mixed([*filter(self.may_be_thing, others[:4000])])
+        foreign = [] if self.for_tagger else corpora.foreign_examples(folder, self.lexicon)
+        foreign_things, foreign_others = self.by_thing(self.balanced(map(question_of, foreign)))
+        classes, phrases = self.own(self.classes(data)), self.own(self.train_phrases(data))
+        nouns = self.own(self.nouns(folder))
+        pictured = self.mixed(classes, phrases, things, others[: len(things)], nouns)
         in_use = self.mixed(things, thing_examples, others[: len(things)])
         in_sentences = self.mixed(things, things, others[: len(things)])
         beside = defaultdict(list)
-        for label in tagged:
-            beside[label.usage.phrase].append(_question(label))
-        frequent = self.random.sample([*map(_question, tagged)], len(tagged))
+        for question in tagged:
+            beside[question.usage.phrase].append(question)
+        frequent, names = self.mixed(tagged), self.mixed(self.own(self.names(labels)))
+        common = self.mixed(classes, things, frequent[: len(things)])
 
-        kinds: list[tuple[str, int, Iterable[Question], Callable[[Question], Question | None]]] = [
-            ("sentence, thing", 1500, things, self.as_typed),
-            ("sentence, other", 2500, others, self.as_typed),
-            ("sentence, not the thing", 1500, not_things, self.as_typed),
-            ("sentence, name", 300, self.mixed([*self.names(held)]), self.as_typed),
-            ("example, thing", 600, thing_examples, self.as_typed),
-            ("example, other", 1500, other_examples, self.as_typed),
-            ("bare, class", 700, classes, self.bare),
-            ("bare, thing", 700, things, self.bare),
-            ("bare, running word", 2000, frequent, self.bare),
-            ("train phrase", 1200, phrases, lambda each: self.two_words(each, _rest(each.usage))),
-            ("word beside it", 800, in_use, self.with_neighbour),
-            ("word near it", 400, in_use, self.with_rarest),
-            ("word of the gloss", 700, pictured, self.with_gloss_word),
-            ("relative's name", 800, pictured, self.with_relative),
-            ("word like the gloss's", 1200, pictured[::-1], self.with_associate),
-            ("compound", 300, pictured, self.compound),
-            ("definition", 600, pictured, self.defined),
-            ("foreign, thing", 600, foreign_things, self.as_typed),
-            ("foreign, other", 600, foreign_others, self.as_typed),
-            ("foreign, word by word", 2000, in_sentences, partial(self.translated, beside)),
-            ("foreign, bare", 1200, self.mixed(classes, things, frequent[:1500]), self.abroad),
-            ("foreign, hint", 900, pictured, self.abroad_with_hint),
-            ("foreign, definition", 300, pictured, self.abroad_defined),
+        # The numbers for the tagger, which reads the sentences whole, and for the mixer.
+        kinds = [
+            ("sentence, thing", 0, 800, things, self.as_typed),
+            ("sentence, other", 0, 1000, others, self.as_typed),
+            ("sentence, not the thing", 0, 500, not_things, self.as_typed),
+            ("sentence, name", 0, 300, names, self.as_typed),
+            ("example, thing", 0, 400, thing_examples, self.as_typed),
+            ("example, other", 0, 700, other_examples, self.as_typed),
+            ("bare, class", 500, 200, classes, self.bare),
+            ("bare, thing", 1000, 700, things, self.bare),
+            ("bare, running word", 1000, 1000, others, self.bare),
+            ("train phrase", 6000, 1200, phrases, self.with_own_hint),
+            ("word beside it", 0, 600, in_use, self.with_neighbour),
+            ("word near it", 2000, 400, in_use, self.with_rarest),
+            ("word of the gloss", 7000, 700, pictured, self.with_gloss_word),
+            ("relative's name", 7000, 800, self.mixed(pictured), self.with_relative),
+            ("word like the gloss's", 5000, 1200, pictured[::-1], self.with_associate),
+            ("compound", 1000, 300, pictured, self.compound),
+            ("definition", 2000, 600, self.mixed(pictured), self.defined),
+            ("foreign, thing", 0, 500, foreign_things, self.as_typed),
+            ("foreign, other", 0, 500, foreign_others, self.as_typed),
+            ("foreign, word by word", 0, 800, in_sentences, partial(self.translated, beside)),
+            ("foreign, bare", 2000, 1000, common, self.abroad),
+            ("foreign, hint", 4000, 900, self.mixed(pictured), self.abroad_with_hint),
+            ("foreign, definition", 0, 200, pictured, self.abroad_defined),
         ]
-        for kind, number, sources, change in kinds:
-            made = 0
-            for question in filter(None, map(change, sources)):
-                ids = {sense.id for sense in candidates(question.usage, self.lexicon)}
-                if ids & question.right and ids - question.right:
-                    yield replace(question, kind=kind)
-                    if (made := made + 1) == number:
-                        break
+        for kind, for_tagger, for_mixer, sources, change in kinds:
+            yield from self.some(
+                kind, for_tagger if self.for_tagger else for_mixer, sources, change
+            )
+
+    def some(
+        self,
+        kind: str,
+        number: int,
+        sources: Iterable[Question],
+        change: Callable[[Question], Question | None],
+    ) -> Iterator[Question]:
+        """Up to a number of changed questions in which there is a choice."""
+        changed = filter(None, map(change, sources))
+        while number and (question := next(changed, None)):
+            usage = question.usage
+            if any(s.id not in question.right for s in self.lexicon.senses(usage.word, usage.lang)):
+                yield replace(question, kind=kind)
+                number -= 1
 
     def mixed(self, *lists: list[Question]) -> list[Question]:
         joined = [question for each in lists for question in each]
         return self.random.sample(joined, len(joined))
 
-    def balanced(self, labels: Iterable[Label]) -> list[Question]:
+    def balanced(self, questions: Iterable[Question]) -> list[Question]:
         """In an order in which a word's rare senses come as early as its common one."""
         seen, turns = Counter(), []
-        for question in self.mixed([*map(_question, labels)]):
+        for question in self.mixed([*questions]):
             seen[question.usage.word, question.right] += 1
             turns.append((seen[question.usage.word, question.right], question))
         return [question for _, question in sorted(turns, key=lambda turn: turn[0])]
@@ -114,7 +128,7 @@ class _Maker:
         return any(sense.category in THINGS for sense in self.lexicon.senses(question.usage.word))
 
     def sense(self, question: Question, lang: str = "en") -> Sense:
-        return self.lexicon.sense(min(question.right), lang)
+        return self.lexicon.sense(question.right[0], lang)
 
     def names(self, labels: list[Label]) -> Iterator[Question]:
         """The word's senses that are names of the tagged kind."""
@@ -123,14 +137,22 @@ class _Maker:
             senses = self.lexicon.senses(label.usage.word)
             right = [s.id for s in senses if s.category == label.sense and name in s.english_lemmas]
             if right:
-                yield Question(label.usage, frozenset(right), label.part)
+                yield Question(label.usage, tuple(sorted(right)), label.part)
 
     def classes(self, data: Path) -> Iterator[Question]:
         """ImageNet's classes by their names."""
         with (data / "kinds/labels.tsv").open(encoding="utf-8") as file:
             for row in csv.DictReader(file, delimiter="\t"):
                 word = text.normalise(row["name"])
-                yield Question(_bare(word), frozenset([f"wn30:{row['synset'][1:]}-n"]), _part(word))
+                yield Question(bare_usage(word), (f"wn30:{row['synset'][1:]}-n",), part_of(word))
+
+    def nouns(self, folder: Path) -> Iterator[Question]:
+        """The senses of ambiguous nouns that some other language has a word for."""
+        for sense_id in sorted(corpora.languages(folder)):
+            if sense_id.endswith("n") and (sense := self.lexicon.sense(sense_id)):
+                for word in map(text.normalise, sense.english_lemmas[:2]):
+                    if word.isalpha() and len(self.lexicon.senses(word)) > 1:
+                        yield Question(bare_usage(word), (sense_id,), part_of(word))
 
     def train_phrases(self, data: Path) -> Iterator[Question]:
         """The task's hint is a name of the sense or of a neighbour, which tells the sense."""
@@ -140,13 +162,13 @@ class _Maker:
             if span := next(occurrences(word, phrase, "en", self.lexicon), None):
                 usage = Usage(word, phrase, "en", span)
                 hinted = {sense.id for sense in self.lexicon.senses(_rest(usage))}
-                right = frozenset(
+                right = tuple(
                     sense.id
                     for sense in self.lexicon.senses(word)
                     if sense.pos == "n" and hinted & {each.id for each in self.relatives(sense)}
                 )
                 if right:
-                    yield Question(usage, right, _part(word))
+                    yield Question(usage, right, part_of(word))
 
     def relatives(self, sense: Sense) -> list[Sense]:
         parents = self.lexicon.related(sense, "hypernym")
@@ -166,13 +188,18 @@ class _Maker:
 
     def bare(self, question: Question) -> Question:
         typed = self.as_typed(question).usage
-        return replace(question, usage=replace(_bare(typed.word), pos=typed.pos))
+        return replace(question, usage=replace(bare_usage(typed.word), pos=typed.pos))
 
     def two_words(self, question: Question, hint: str) -> Question | None:
         """The hint after the word, before it, or on its own."""
         word, lang = question.usage.word, question.usage.lang
         plurals = {sense.id for sense in self.lexicon.senses(f"{word}s") if sense.pos == "n"}
-        if lang == "en" and plurals & question.right and self.random.random() < 0.25:
+        if (
+            lang == "en"
+            and word[-1] != "s"
+            and plurals & {*question.right}
+            and self.random.random() < 0.25
+        ):
             word += "s"
         hint = text.normalise(hint, lang)
         if not hint or question.usage.word in hint:
@@ -182,6 +209,9 @@ class _Maker:
         )
         span = None if start is None else (start, start + len(word))
         return replace(question, usage=Usage(word, phrase, lang, span))
+
+    def with_own_hint(self, question: Question) -> Question | None:
+        return self.two_words(question, _rest(question.usage))
 
     def with_neighbour(self, question: Question) -> Question | None:
         usage = question.usage
@@ -244,7 +274,7 @@ class _Maker:
         return len(self.lexicon.ancestors(self.lexicon.sense(sense_id))), sense_id
 
     def with_relative(self, question: Question) -> Question | None:
-        return self.two_words(question, self.kind(self.sense(question)))
+        return self.two_words(question, self.kind(self.sense(question), question.usage.lang))
 
     def compound(self, question: Question) -> Question | None:
         """A longer name of the sense, asked of its last word."""
@@ -255,7 +285,7 @@ class _Maker:
                 above = lineage(self.lexicon.senses(phrase), self.lexicon)
                 right = above & {each.id for each in self.lexicon.senses(word)} or {sense.id}
                 usage = Usage(word, phrase, "en", (len(first) + 1, len(phrase)))
-                return Question(usage, frozenset(right), question.part)
+                return Question(usage, tuple(sorted(right)), question.part)
         return None
 
     def defined(self, question: Question) -> Question | None:
@@ -280,7 +310,9 @@ class _Maker:
         if not backing:
             return None
         [word] = self.random.choices([*backing], [*backing.values()])
-        return replace(question, usage=replace(_bare(word), lang=lang, pos=self.article(question)))
+        return replace(
+            question, usage=replace(bare_usage(word), lang=lang, pos=self.article(question))
+        )
 
     def translated(self, beside: dict[str, list[Question]], question: Question) -> Question | None:
         """A sentence's tagged words in another language. The wordnets' examples lack homonyms."""
@@ -296,7 +328,7 @@ class _Maker:
 
     def abroad_with_hint(self, question: Question) -> Question | None:
         moved = self.abroad(question)
-        return moved and self.two_words(moved, self.kind(self.sense(question), moved.usage.lang))
+        return moved and self.with_relative(moved)
 
     def abroad_defined(self, question: Question) -> Question | None:
         lang = self.random.choice(["it", "ja"])  # These have glosses of their own.
@@ -307,15 +339,20 @@ class _Maker:
         return replace(moved, usage=replace(moved.usage, phrase=gloss, span=None))
 
 
-def _question(label: Label) -> Question:
-    return Question(label.usage, frozenset([label.sense]), label.part)
+def running_words(labels: list[Label]) -> list[Question]:
+    """Every labelled word. Of the names, only persons', which have no sense."""
+    return [
+        replace(question_of(each), right=(NAME,)) if each.source == "name" else question_of(each)
+        for each in labels
+        if each.source != "name" or each.sense == "noun.person"
+    ]
 
 
-def _part(word: str) -> str:
-    return "test" if part_of(word) == "mix" else "mix"
+def question_of(label: Label) -> Question:
+    return Question(label.usage, (label.sense,), label.part, label.source)
 
 
-def _bare(word: str) -> Usage:
+def bare_usage(word: str) -> Usage:
     return Usage(word, word, "en", (0, len(word)))
 
 

@@ -6,13 +6,14 @@ from functools import cache
 
 import numpy as np
 from corpora import Label
-from encoder import WIDTH, Batched
+from encoder import Batched
 from scipy import sparse
 from scipy.cluster.vq import kmeans2, vq
 
 from picsense.disambiguation.table import Table, key, summary
 from picsense.language import text
 from picsense.lexicon import Lexicon, Sense
+from picsense.models.onnx.minilm import MiniLM
 from picsense.support.vectors import softmax, unit
 
 _DIMENSIONS, _BYTES = 256, 64
@@ -27,9 +28,7 @@ def build(
     encoder: Batched,
     languages: Counter[str],
     labels: list[Label],
-    states: np.ndarray,
-) -> tuple[Table, np.ndarray]:
-    """Also the vectors without the labels' sentences, for the head to learn from those."""
+) -> Table:
     row = {sense.id: number for number, sense in enumerate(senses)}
     own = unit(encoder.texts([summary(sense, lexicon) for sense in senses]))
     centre = own.mean(axis=0)
@@ -47,7 +46,7 @@ def build(
     mentioning, mentioned = _means(mentions, 2), _means(mentions.T, 1)
     smooth += _MENTIONING * mentioning @ own + _MENTIONED * mentioned @ own
 
-    sentences = unit(unit(states[:, -WIDTH:]) - centre)
+    sentences = unit(unit(encoder.texts([label.usage.phrase for label in labels])) - centre)
     uses = {(row[label.sense], number) for number, label in enumerate(labels)}
     used = _means(_matrix(uses, len(senses), len(labels)), 2) @ (sentences - sentences.mean(axis=0))
     vectors = unit(smooth + _SENTENCES * (spread(used) + _MENTIONED * mentioned @ used))
@@ -56,8 +55,8 @@ def build(
     codebooks, codes = _quantised(vectors @ basis)
     keys, first = np.unique(np.array([*map(key, senses)], np.uint64), return_index=True)
     counts = np.array([min(languages[sense.id], 255) for sense in senses], np.uint8)
-    table = Table(keys, counts[first], codes[first], codebooks, centre, basis)
-    return table, unit(smooth @ basis)
+    fingerprint = np.array(MiniLM.fingerprint)
+    return Table(keys, counts[first], codes[first], codebooks, centre, basis, fingerprint)
 
 
 def _matrix(pairs: set[tuple[int, int]], rows: int, columns: int) -> sparse.csr_array:

@@ -1,22 +1,30 @@
 """Which sense the context means, before any picture is seen. docs/senses.md explains the model.
 
-Each candidate sense gets features: how usual it is (prior.py), how the context's words are tied
-to it (words.py), and how the text encoder reads the context (reading.py). A log-linear model
-weighs them (model.py), with weights that vary with the kind of question.
+A fine-tuned encoder reads the word in its sentence (tagging.py). Each candidate sense then gets
+features: how usual it is (prior.py), how the context's words are tied to it (words.py), and how
+well it fits what the encoders read (reading.py). A log-linear model weighs them (model.py). A
+second one says whether the word has a sense there at all (absence.py).
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from picsense.disambiguation.evidence import candidates, gather
+from picsense.disambiguation import absence
+from picsense.disambiguation.case import Case
+from picsense.disambiguation.evidence import gather
 from picsense.disambiguation.model import shipped
+from picsense.disambiguation.prior import THINGS
+from picsense.disambiguation.tagging import tag
 from picsense.language import text
-from picsense.lexicon import Sense, Usage
+from picsense.language.text import Span
+from picsense.lexicon import Sense, Usage, usage_at, word_spans
 from picsense.protocol import Tools
 from picsense.support.vectors import Floats
 
-__all__ = ["Meaning", "disambiguate", "weigh"]
+__all__ = ["Meaning", "disambiguate", "pictured_word"]
+
+_NO_THING = 0.1  # What a word that names no thing is worth to a picture, where a thing has 1.
 
 
 @dataclass(frozen=True)
@@ -34,16 +42,31 @@ class Meaning:
 
 def disambiguate(usage: Usage, tools: Tools) -> Meaning:
     """The senses of a word in its context, with their chances."""
-    is_function_word = usage.word in text.function_words(usage.lang)
-    return Meaning(*weigh(usage, tools), float(is_function_word))
-
-
-def weigh(usage: Usage, tools: Tools) -> tuple[list[Sense], Floats]:
-    """The target's candidate senses, the likeliest first, and log P(sense | context)."""
-    senses = candidates(usage, tools.lexicon)
-    if len(senses) < 2:
-        return senses, np.zeros(len(senses), np.float32)
     model = shipped()
-    chances = model.mixer.log_chances(gather(usage, senses, tools, model.table, model.head))
+    case = Case.of(usage, tools, model.table, model.everyday)
+    chances = np.zeros(len(case.senses), np.float32)
+    if len(case.senses) > 1:
+        chances = model.mixer.log_chances(gather(case, tools, model.table, model.everyday))
+    has_sense = model.absence.log_chances(absence.gather(case, tools.lexicon, model.table))[0]
     order = np.argsort(-chances, kind="stable")
-    return [senses[place] for place in order], chances[order]
+    senses = [case.senses[place] for place in order]
+    return Meaning(senses, chances[order], float(1 - np.exp(has_sense)))
+
+
+def pictured_word(sentence: str, lang: str, tools: Tools) -> Span:
+    """Where a sentence has the word that a picture of it would show.
+
+    Of a long text, only the beginning is read. A text with no word is given whole.
+    """
+
+    def score(span: Span) -> float:
+        usage = usage_at(sentence, span, lang)
+        meaning, tags = disambiguate(usage, tools), tag(usage, tools)
+        is_thing = [each.category in THINGS for each in meaning.senses]
+        thing = _NO_THING + np.exp(meaning.log_chances) @ is_thing
+        return float((1 - meaning.no_sense) * thing * np.exp(tags.pictured if tags else 0))
+
+    beginning = sentence[slice(*text.window(sentence, None))]
+    spans = word_spans(beginning, lang, tools.lexicon)
+    words = [span for span in spans if any(map(str.isalpha, sentence[slice(*span)]))]
+    return max(words, key=score, default=(0, len(sentence)))

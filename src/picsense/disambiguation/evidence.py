@@ -1,4 +1,4 @@
-"""The candidate senses of a usage, and all that speaks for each."""
+"""All that speaks for each candidate sense of a usage."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from picsense.disambiguation import prior, reading, words
-from picsense.disambiguation.head import Head
+from picsense.disambiguation.case import Case
+from picsense.disambiguation.everyday import Everyday
 from picsense.disambiguation.table import UNLISTED, Table
-from picsense.lexicon import Lexicon, Sense, Usage
 from picsense.protocol import Tools
 from picsense.support.vectors import Floats
 
@@ -18,28 +18,20 @@ from picsense.support.vectors import Floats
 @dataclass(frozen=True)
 class Evidence:
     features: dict[str, Floats]
-    """A value for each sense."""
+    """A value for each of the answers that are weighed."""
     gates: dict[str, float]
     """What kind of question it is."""
 
 
-def candidates(usage: Usage, lexicon: Lexicon) -> list[Sense]:
-    """The word's senses. "Sea horse" adds its own, being a kind of no horse."""
-    senses = lexicon.senses(usage.word, usage.lang)
-    compounds = words.senses_of_whole(usage, lexicon)
-    above = words.lineage(compounds, lexicon)
-    return senses if any(sense.id in above for sense in senses) else senses + compounds
-
-
-def gather(usage: Usage, senses: list[Sense], tools: Tools, table: Table, head: Head) -> Evidence:
-    lexicon, rows = tools.lexicon, table.rows(senses)
+def gather(case: Case, tools: Tools, table: Table, everyday: Everyday) -> Evidence:
+    usage, lexicon = case.usage, tools.lexicon
     context = words.Context.of(usage, lexicon)
-    read, vectors = reading.features(usage, senses, rows, tools, table, head)
-    tied = words.features(context, senses, vectors, lexicon, table)
+    read, vectors = reading.features(case, context.length, tools, table, everyday)
+    tied = words.features(context, case.senses, vectors, lexicon, table)
     # What can't be known of a sense says nothing in context, and isn't held against it: a
     # glossary's sense is as familiar as the word's most familiar one.
     features = {
-        **_filled(prior.features(usage, senses, rows, lexicon, table), np.max),
+        **_filled(prior.features(case, lexicon, table, everyday), np.max),
         **_filled(read | tied, np.mean),
     }
     length = context.length
@@ -47,11 +39,14 @@ def gather(usage: Usage, senses: list[Sense], tools: Tools, table: Table, head: 
         "always": 1,
         "bare": not length,
         "short": length and 1 / length,
+        "long": min(length / 20, 1),
         "hint": usage.span is None,
         "foreign": usage.lang != "en",
         "foreign and bare": usage.lang != "en" and not length,
-        "other encoder": not head.reads(tools.text_encoder),
-        "other lexicon": np.mean(rows == UNLISTED),
+        "everyday": bool(case.entries),
+        "everyday and bare": bool(case.entries) and not length,
+        "other encoder": case.tags is None,
+        "other lexicon": np.mean(case.rows == UNLISTED),
     }
     return Evidence(features, {name: float(gate) for name, gate in gates.items()})
 

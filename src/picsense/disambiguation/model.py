@@ -1,4 +1,4 @@
-"""The sense model's three parts, as tools/train_senses makes them."""
+"""The sense model's arrays, as tools/train_senses makes them. The tagger is in models/onnx."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from picsense.disambiguation.everyday import Everyday
 from picsense.disambiguation.evidence import Evidence
-from picsense.disambiguation.head import Head
 from picsense.disambiguation.table import Table
 from picsense.support.vectors import Floats, logsumexp
 
@@ -18,7 +18,7 @@ FOLDER = Path(__file__).with_name("trained")
 
 @dataclass(frozen=True)
 class Mixer:
-    """A sense's score is features @ weights @ gates, so each weight suits the question."""
+    """An answer's score is features @ weights @ gates, so each weight suits the question."""
 
     features: NDArray[np.str_]
     gates: NDArray[np.str_]
@@ -34,13 +34,17 @@ class Mixer:
 @dataclass(frozen=True)
 class Model:
     table: Table
-    head: Head
+    everyday: Everyday
     mixer: Mixer
+    """Chooses among a word's senses."""
+    absence: Mixer
+    """Chooses between its having a sense and the reasons for having none."""
 
 
 @cache
 def shipped() -> Model:
-    return Model(Table(**arrays("table")), Head(**arrays("head")), Mixer(**arrays("mixer")))
+    mixers = Mixer(**arrays("mixer")), Mixer(**arrays("absence"))
+    return Model(Table(**arrays("table")), Everyday(**arrays("everyday")), *mixers)
 
 
 def arrays(part: str) -> dict[str, Any]:

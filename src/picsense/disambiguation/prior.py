@@ -3,24 +3,27 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from picsense.disambiguation.table import UNLISTED, Rows, Table
+from picsense.disambiguation.candidates import may_be_apart, readings
+from picsense.disambiguation.case import Case
+from picsense.disambiguation.everyday import Everyday
+from picsense.disambiguation.table import UNLISTED, Table
 from picsense.language import text
-from picsense.lexicon import Lexicon, Sense, Usage
+from picsense.lexicon import Lexicon, Sense
 
 THINGS = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant")}
+_SMALL_SHARE = 0.01  # Keeps the logarithm of a share of 0 finite.
 
 
 def features(
-    usage: Usage, senses: list[Sense], rows: Rows, lexicon: Lexicon, table: Table
+    case: Case, lexicon: Lexicon, table: Table, everyday: Everyday
 ) -> dict[str, ArrayLike]:
-    lang = usage.lang
-    word = text.lemma_key(usage.word, lang)
-    forms = {word, *lexicon.base_forms(usage.word, lang)}
+    usage, senses, rows, lang = case.usage, case.senses, case.rows, case.usage.lang
+    word = text.lemma_key(usage.word, lang) if may_be_apart(usage) else case.form
+    forms = set(case.lemmas)
     names = [sense.english_lemmas if lang == "en" else sense.local_lemmas for sense in senses]
     keys = [[text.lemma_key(name, lang) for name in each] for each in names]
     is_name = np.array([_is_name(sense, forms) for sense in senses])
-    written = usage.phrase[slice(*usage.span)] if usage.span else usage.word
-    possible = {sense.pos for sense in lexicon.senses(written, lang)}
+    possible = {sense.pos for each in readings(word, lang, lexicon).values() for sense in each}
     is_noun = np.array([sense.pos == "n" for sense in senses])
     is_inflected = np.array([word not in each for each in keys])
     links = [sum(map(len, sense.relations.values())) for sense in senses]
@@ -42,7 +45,27 @@ def features(
         "wrong article": [usage.pos not in (None, sense.pos) for sense in senses],
         "name": is_name,
         "name with capital": is_name & usage.is_name,
+        "everyday for any word": np.where(rows == UNLISTED, np.nan, everyday.has(rows)),
+        **_everyday(case),
     }
+
+
+def _everyday(case: Case) -> dict[str, ArrayLike]:
+    """What the word's list of everyday meanings says. Of other lexicons' senses, nothing."""
+    shares = {entry.row: entry.share for entry in case.entries}
+    own_shares = {entry.row: entry.share for entry in case.own_entries} or shares
+    main = {entry.row for entry in case.entries if entry.is_main}
+    added = {entry.row for entry in case.entries if entry.is_added}
+    rows, ids = case.rows.tolist(), {entry.sense for entry in case.entries}
+    is_known = (case.rows != UNLISTED) | [sense.id in ids for sense in case.senses]
+    columns = {
+        "everyday": [row in shares for row in rows],
+        "main": [row in main for row in rows],
+        "added": [row in added for row in rows],
+        "share": np.log1p([shares.get(row, 0) / _SMALL_SHARE for row in rows]),
+        "form's share": np.log1p([own_shares.get(row, 0) / _SMALL_SHARE for row in rows]),
+    }
+    return {name: np.where(is_known, np.array(each), np.nan) for name, each in columns.items()}
 
 
 def _is_name(sense: Sense, forms: set[str]) -> bool:

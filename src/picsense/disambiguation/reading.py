@@ -1,26 +1,16 @@
-"""What the text encoder makes of the context, against each sense's vector."""
-
-from typing import cast
+"""What the tagger and the text encoder make of the context, against each sense's vector."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from picsense.disambiguation.head import Head
-from picsense.disambiguation.table import UNLISTED, Rows, Table, summary
-from picsense.language.text import Span
-from picsense.lexicon import Sense, Usage
-from picsense.models.roles import SpanEncoder
+from picsense.disambiguation.case import Case
+from picsense.disambiguation.everyday import Everyday
+from picsense.disambiguation.table import UNLISTED, Table, summary
+from picsense.lexicon import Usage
 from picsense.protocol import Tools
 from picsense.support.vectors import Floats, unit
 
-_IN_CONTEXT = ("context", "phrase", "part of speech", "category", "sense", "contrast")
-
-
-def with_word(usage: Usage) -> tuple[str, Span]:
-    """A text that has both the word and its context, and the word's place in it."""
-    if usage.span:
-        return usage.phrase, usage.span
-    return f"{usage.word} ({usage.phrase})", (0, len(usage.word))
+_FEW_WORDS = 3
 
 
 def without_word(usage: Usage) -> str:
@@ -29,13 +19,25 @@ def without_word(usage: Usage) -> str:
     return " ".join(rest.split())
 
 
+def context_text(usage: Usage, length: int) -> str:
+    """A sentence is embedded whole, once for all its words.
+
+    Among a few words the target would outweigh the rest, so there it is left out.
+    """
+    return usage.phrase if length > _FEW_WORDS else without_word(usage)
+
+
 def features(
-    usage: Usage, senses: list[Sense], rows: Rows, tools: Tools, table: Table, head: Head
+    case: Case, length: int, tools: Tools, table: Table, everyday: Everyday
 ) -> tuple[dict[str, ArrayLike], Floats]:
-    """The features, and the senses' vectors in the table's space: NaN where there is none."""
-    is_ours = head.reads(tools.text_encoder)
-    in_table = table.vectors(rows)
-    unlisted = rows == UNLISTED
+    """The features, and the senses' vectors in the table's space: NaN where there is none.
+
+    `length` is the number of the context's words.
+    """
+    usage, senses, tags = case.usage, case.senses, case.tags
+    is_ours = table.projects(tools.text_encoder)
+    in_table = table.vectors(case.rows)
+    unlisted = case.rows == UNLISTED
 
     def embed(texts: list[str]) -> Floats:
         vectors = tools.embed_sentences(texts)
@@ -49,40 +51,26 @@ def features(
         if new := [summary(senses[place], tools.lexicon) for place in np.flatnonzero(unlisted)]:
             vectors[unlisted] = embed(new)
 
-    context = without_word(usage)
-    word, *others = embed([usage.word, context] if context else [usage.word])
-    columns: dict[str, ArrayLike] = dict.fromkeys(_IN_CONTEXT, np.zeros(len(senses)))
-    columns["word"] = vectors @ word
-    if not context:
-        return columns, in_table
+    context = context_text(usage, length)
+    word, *others = embed([case.form, context] if context else [case.form])
 
     def beyond_word(vectors: Floats) -> Floats:
         """Or else the sense that is most like the word itself would win in any context."""
         return unit(vectors - np.multiply.outer(vectors @ word, word))
 
-    if is_ours:
-        phrase, outputs = np.split(_read(usage, tools, table, head), [len(word)])
-        guess = head.guess(outputs)
-        pos = np.array([guess.pos.get(sense.pos, np.nan) for sense in senses])
-        category = np.array([guess.category.get(sense.category, np.nan) for sense in senses])
-        columns["part of speech"] = pos
-        columns["category"] = category - pos
-        columns["sense"] = vectors @ unit(guess.sense)
-        columns["contrast"] = vectors @ guess.contrast
-    else:
-        [phrase] = embed([with_word(usage)[0]])
-    columns["context"] = beyond_word(vectors) @ beyond_word(others[0])
-    columns["phrase"] = beyond_word(vectors) @ beyond_word(phrase)
+    nothing = np.zeros(len(senses))
+    fit = beyond_word(vectors) @ beyond_word(others[0]) if context else nothing
+    is_whole = usage.span is not None and context == usage.phrase
+    columns: dict[str, ArrayLike] = {
+        "word": vectors @ word,
+        "context": fit * (not is_whole),
+        "sentence": fit * is_whole,
+        **dict.fromkeys(("part of speech", "category", "sense", "prototype"), nothing),
+    }
+    if tags:
+        columns["part of speech"] = [tags.word_class.get(each.pos, np.nan) for each in senses]
+        columns["category"] = [tags.category.get(each.category, np.nan) for each in senses]
+        columns["sense"] = vectors @ tags.sense
+        likeness = everyday.likeness(tags.sense, case.entries)
+        columns["prototype"] = [likeness.get(row, np.nan) for row in case.rows.tolist()]
     return columns, in_table
-
-
-def _read(usage: Usage, tools: Tools, table: Table, head: Head) -> Floats:
-    """The phrase's vector and the head's outputs, from one pass of the encoder."""
-    phrase, span = with_word(usage)
-
-    def compute() -> Floats:
-        states = cast(SpanEncoder, tools.text_encoder).embed_span(phrase, span)
-        both = [table.project(states[-len(table.centre) :]), head.outputs(states)]
-        return np.concatenate(both, dtype=np.float64).round(4)  # Fewer digits to store.
-
-    return tools.remember(f"{head.version} {span} {phrase}", compute)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from picsense.lexicon import Lexicon, Sense
+from picsense.models.roles import TextEncoder
 from picsense.support.vectors import Floats, unit
 
 Rows = NDArray[np.intp]
@@ -29,6 +30,8 @@ class Table:
     codebooks: Floats
     centre: Floats
     basis: Floats
+    encoder: NDArray[np.str_]
+    """The fingerprint of the text encoder that it was made with."""
 
     def rows(self, senses: Sequence[Sense]) -> Rows:
         """Each sense's row, or UNLISTED."""
@@ -40,14 +43,21 @@ class Table:
         parts = self.codebooks[np.arange(len(self.codebooks)), self.codes[rows]]
         return unit(parts.reshape(len(rows), self.basis.shape[1]))
 
+    def projects(self, encoder: TextEncoder) -> bool:
+        """Whether `project` holds for this encoder's vectors."""
+        return encoder.fingerprint == str(self.encoder)
+
     def project(self, vectors: Floats) -> Floats:
         """From the text encoder's space to the table's."""
         return unit((unit(vectors) - self.centre) @ self.basis)
 
 
 def key(sense: Sense) -> int:
-    entry = "\n".join([*sense.english_lemmas[:1], sense.gloss]).encode(errors="replace")
-    return int.from_bytes(blake2b(entry, digest_size=8).digest())
+    return hashed("\n".join([*sense.english_lemmas[:1], sense.gloss]))
+
+
+def hashed(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 
 def summary(sense: Sense, lexicon: Lexicon) -> str:

@@ -45,7 +45,7 @@ class Context:
         content = text.content_words(before + after, lang)
         whole = _joined(before + after, lang)  # "prime minister"
         terms = dict.fromkeys(content + [whole] * (len(content) > 1 and lexicon.has(whole, lang)))
-        own = set(lexicon.base_forms(usage.word, lang))
+        own = {*lexicon.base_forms(usage.word, lang), *lexicon.base_forms(phrase[start:end], lang)}
         words = [
             _word(term, lang, lexicon)
             for term in terms

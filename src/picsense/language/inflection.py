@@ -28,6 +28,14 @@ def lemmas(word: str, lang: str) -> list[str]:
     return [*dict.fromkeys(text.lemma_key(lemma, lang) for lemma in found if lemma)]
 
 
+def verbs(word: str, lang: str) -> list[str]:
+    """The lemmas of the word with each other verb ending: "como" leads to "comer" by "comes"."""
+    endings = records.LANGUAGES[lang].verb_endings.split()
+    stems = [word.removesuffix(ending) for ending in endings if word.endswith(ending)]
+    forms = [stem + ending for stem in stems if len(stem) > 1 for ending in endings]
+    return [*dict.fromkeys(each for form in forms for each in lemmas(form, lang) if each != form)]
+
+
 def fetch(lang: str) -> None:
     if code := records.LANGUAGES[lang].lemmatiser:
         _lemmatiser(code, cache_dir())

@@ -72,6 +72,8 @@ class Language:
 
     endings: Mapping[str, str] = field(default_factory=dict)
     """By part of speech: pairs of an inflected ending and the lemma's, as in WordNet's Morphy."""
+    verb_endings: str = ""
+    """The present tense's. Swapping them finds the verb of a form that is also another word."""
     prefixes: str = ""
     """Small words that are written joined to the next."""
     verb_prefixes: str = ""

@@ -5,7 +5,7 @@ from picsense.lexicon.finding import find_sense, open_lexicon
 from picsense.lexicon.glossary import Glossary, Glossed
 from picsense.lexicon.senses import Lexicon, Sense
 from picsense.lexicon.translation import translated
-from picsense.lexicon.usage import Usage, read_usage
+from picsense.lexicon.usage import Usage, read_usage, usage_at
 from picsense.lexicon.words import context_words, occurrences, word_spans
 
 __all__ = [
@@ -21,5 +21,6 @@ __all__ = [
     "open_lexicon",
     "read_usage",
     "translated",
+    "usage_at",
     "word_spans",
 ]

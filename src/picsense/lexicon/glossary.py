@@ -98,7 +98,7 @@ class Glossed(Lexicon):
     def senses(self, word: str, lang: str = "en") -> list[Sense]:
         forms = self.base_forms(word, lang)
         keys = [form for form in forms if form in self._entries(lang)]
-        own = [sense for key in keys for sense in self._own(key, lang)]
+        own = self.own_senses(word, lang)
         hidden = {s.id for key in keys for s in self._hidden(key, lang)} | {s.id for s in own}
         rest = [sense for sense in self.beneath.senses(word, lang) if sense.id not in hidden]
         # "Glasses" is a word of its own before it is a form of the glossary's "glass".
@@ -124,6 +124,11 @@ class Glossed(Lexicon):
         )
         guessed = {*map(" ".join, product(*forms)), *inflection.guesses(key, lang)}
         return sorted(guessed & entries.keys()) or known
+
+    def own_senses(self, word: str, lang: str = "en") -> list[Sense]:
+        """The senses that the glossary itself gives a word, in any of its forms."""
+        keys = [form for form in self.base_forms(word, lang) if form in self._entries(lang)]
+        return [sense for key in keys for sense in self._own(key, lang)]
 
     def ancestors(self, sense: Sense) -> frozenset[str]:
         return self.beneath.ancestors(sense)

@@ -79,6 +79,23 @@ def read_usage(
     return Usage(word, phrase[start:end], lang, span, pos, stands_out)
 
 
+def usage_at(sentence: str, span: Span, lang: str) -> Usage:
+    """The usage of the word that stands between two offsets of a sentence as it was typed."""
+    start, end = span
+    # Normalising changes lengths, so each part is done by itself. An "x" keeps its spaces.
+    before = text.normalise(sentence[:start] + "x", lang)[:-1]
+    word = text.normalise(sentence[start:end], lang)
+    phrase = before + word + text.normalise("x" + sentence[end:], lang)[1:]
+    start, end = len(before), len(before) + len(word)
+    first, last = text.window(phrase, (start, end))
+    stands_out = capital_stands_out(sentence, span, lang)
+    is_noun = stands_out and LANGUAGES[lang].capitalises_nouns
+    place = start - first, end - first
+    return Usage(
+        word, phrase[first:last], lang, place, "n" if is_noun else None, stands_out ^ is_noun
+    )
+
+
 def _without_brackets(typed: str, lang: str) -> tuple[str, str]:
     """The word, and the hint in its brackets: "mouse (computer)". A reading is no hint."""
     record = LANGUAGES[lang]

@@ -58,6 +58,6 @@ class Likeness:
     def _projected(self, texts: list[str]) -> Floats:
         """In the senses' space. Zeros with any text encoder but the one whose space that is."""
         model = shipped()
-        if model.head.reads(self._tools.text_encoder):
+        if model.table.projects(self._tools.text_encoder):
             return model.table.project(self._tools.embed_sentences(texts))
         return np.zeros((len(texts), model.table.basis.shape[1]), np.float32)

@@ -22,11 +22,13 @@ class TextEncoder(Protocol):
 
 
 @runtime_checkable
-class SpanEncoder(Protocol):
-    """A text encoder that also gives the contextual vector of one word in a text."""
+class Tagger(Protocol):
+    """A text encoder that comes with the sense model's tagger."""
 
-    def embed_span(self, text: str, span: tuple[int, int]) -> Floats:
-        """The states of the tokens between two character offsets, then the text's own vector."""
+    tagger_version: str
+
+    def tag(self, text: str, span: tuple[int, int]) -> Floats:
+        """The tagger's outputs for the word between two character offsets."""
         ...
 
 

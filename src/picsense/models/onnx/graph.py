@@ -1,6 +1,5 @@
 """Writes ONNX graphs straight from safetensors weights, so that no PyTorch is needed."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -53,6 +52,24 @@ class Weights:
         np.save(path, self[name].astype(np.float16))
 
 
+class TunedWeights(Weights):
+    """Published weights plus the changes of a fine-tuning, which may also add layers.
+
+    A change is stored as `steps NAME` times `size NAME`, so that it can be small whole numbers.
+    """
+
+    def __init__(self, path: Path, changes: Path) -> None:
+        super().__init__(path)
+        with np.load(changes) as file:
+            self._changes: dict[str, Floats] = dict(file)
+
+    def __getitem__(self, name: str) -> Floats:
+        if name in self._changes:
+            return self._changes[name].astype(np.float32)
+        steps, size = (self._changes.get(f"{part} {name}", 0) for part in ("steps", "size"))
+        return super().__getitem__(name) + steps * size
+
+
 class Graph:
     """Nodes in order, from the one input, `x`. Arrays among a node's inputs become weights."""
 
@@ -91,11 +108,10 @@ class Graph:
     def layer_norm(self, x: str, layer: Affine, epsilon: float) -> str:
         return self.op("LayerNormalization", x, layer.weight, layer.bias, epsilon=epsilon)
 
-    def save(self, output: str, path: Path, also: Sequence[str] = ()) -> None:
-        """Write the graph, whose outputs are `output` and then the inner values in `also`."""
+    def save(self, output: str, path: Path) -> None:
         inputs, outputs = (
             [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names]
-            for names in (["x"], [output, *also])
+            for names in (["x"], [output])
         )
         model = helper.make_model(
             helper.make_graph(self._nodes, path.stem, inputs, outputs, self._weights),

@@ -1,7 +1,12 @@
-"""The default text encoder, a multilingual MiniLM sentence model, in float32 on ONNX Runtime."""
+"""The default text encoder, a multilingual MiniLM sentence model, in float32 on ONNX Runtime.
+
+The sense model's tagger is a fine-tuned copy of it. Only the changes to its weights are shipped.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +17,9 @@ from picsense.models.roles import TextEncoder
 from picsense.store.cache import built
 from picsense.support.parallel import Lazy
 from picsense.support.vectors import Floats
+
+if TYPE_CHECKING:
+    from picsense.models.onnx.graph import Graph, Weights
 
 MODEL = Pinned(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -25,7 +33,9 @@ MODEL = Pinned(
 )
 _VECTORS_VERSION = 1  # In the fingerprint: raising it has every stored text embedded again.
 _GRAPH_VERSION = 3
-STATE_LAYERS = (3, 6, 9, 12)
+TUNING = Path(__file__).with_name("tagger.npz")
+TAGGED_LAYERS = (6, 9, 12)
+_RECENT_TEXTS = 64
 _LAYERS, _HEADS, _TOKENS = 12, 12, 128
 _START, _END, _UNKNOWN = 0, 2, 3
 _EPSILON = 1e-12
@@ -42,15 +52,18 @@ class MiniLM(TextEncoder):
         self._table = Lazy(lambda: np.load(folder / "tokens.npy", mmap_mode="r"))
         self._positions = Lazy(lambda: np.load(folder / "positions.npy"))
         self._tokenizer = Lazy(lambda: Unigram(folder))
+        with np.load(TUNING) as tuning:
+            self.tagger_version = str(tuning["version"])
+        tagger = Session(built(f"models/tagger-{self.tagger_version}", _build_tagger) / "tags.onnx")
+        self._tagged = lru_cache(_RECENT_TEXTS)(lambda text: tagger.outputs(self._input(text))[0])
 
     def embed_texts(self, texts: Sequence[str]) -> Floats:
         return np.stack([self._session.run(self._input(text)) for text in texts])
 
-    def embed_span(self, text: str, span: tuple[int, int]) -> Floats:
-        """The mean of the span's tokens after each of STATE_LAYERS, then the text's own vector."""
-        mean, *layers = self._session.outputs(self._input(text))
-        rows = token_rows(self._tokenizer().places(text, span))
-        return np.concatenate([*(states[rows].mean(axis=0) for states in layers), mean.ravel()])
+    def tag(self, text: str, span: tuple[int, int]) -> Floats:
+        """The mean of the tagger's outputs for the span's tokens. A text's words share one pass."""
+        mean: Floats = self._tagged(text)[token_rows(self._tokenizer().places(text, span))].mean(0)
+        return mean
 
     def token_ids(self, text: str) -> list[int]:
         return input_ids(self._tokenizer().ids(text))
@@ -83,8 +96,23 @@ def _build(folder: Path) -> None:
     np.save(
         folder / "positions.npy", positions + weights["embeddings.token_type_embeddings.weight"][0]
     )
-
     graph = Graph()
+    mean = graph.op("ReduceMean", _layers(graph, weights)[-1], np.array([1]))
+    graph.save(mean, folder / "texts.onnx")
+
+
+def _build_tagger(folder: Path) -> None:
+    """BERT's layers as fine-tuned, then a linear layer over each token's states."""
+    from picsense.models.onnx.graph import Graph, TunedWeights
+
+    graph, weights = Graph(), TunedWeights(MODEL.fetch("model.safetensors"), TUNING)
+    states = _layers(graph, weights)
+    joined = graph.op("Concat", *(states[layer - 1] for layer in TAGGED_LAYERS), axis=-1)
+    graph.save(graph.linear_of_few(joined, weights.layer("output")), folder / "tags.onnx")
+
+
+def _layers(graph: "Graph", weights: "Weights") -> list[str]:
+    """Adds BERT's layers to a graph, and names the states after each."""
 
     def add_and_norm(x: str, update: str, block: str) -> str:
         total = graph.op("Add", x, graph.linear_of_few(update, weights.layer(f"{block}.dense")))
@@ -104,5 +132,4 @@ def _build(folder: Path) -> None:
         )
         x = add_and_norm(x, hidden, f"{layer}.output")
         states.append(x)
-    mean = graph.op("ReduceMean", x, np.array([1]))
-    graph.save(mean, folder / "texts.onnx", also=[states[layer - 1] for layer in STATE_LAYERS])
+    return states
