@@ -18,6 +18,7 @@ from picsense.store.vectors import has_vectors_of
 
 log = logging.getLogger(__name__)
 
+KEYWORDS_VERSION = 2  # Raising it has keywords and sidecars read again, with nothing embedded.
 _MIGRATIONS = (
     # Paths are bytes, because a name need not be UTF-8.
     """
@@ -41,12 +42,18 @@ class File(NamedTuple):
     reason: str | None = None
     """Why it has no digest. None for a file that is no picture and does not claim to be."""
     keywords: str | None = ""
-    """One a line. None in a row of format 1 that has not been upgraded yet."""
+    """A picture's or a sidecar's, one a line. None in a row of format 1."""
 
 
 def stamp(status: os.stat_result) -> str:
     """A file's size and times. The change time catches an edit that restores the other two."""
-    return f"{status.st_size} {status.st_mtime_ns}:{status.st_ctime_ns} {DECODING_VERSION}"
+    times = f"{status.st_mtime_ns}:{status.st_ctime_ns}"
+    return f"{status.st_size} {times} {DECODING_VERSION}+{KEYWORDS_VERSION}"
+
+
+def is_same_file(one: str, other: str) -> bool:
+    """Whether two stamps differ in no more than how the file's keywords were read."""
+    return one.partition("+")[0] == other.partition("+")[0]
 
 
 def size_and_mtime(stamp: str) -> str:

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from picsense.indexing.shard import Shard
+from picsense.indexing.naming import names_of
+from picsense.indexing.shard import Shard, column
+from picsense.indexing.shard_store import ShardStore
 from picsense.pictures.folders import Folder
-from picsense.pictures.names import Names, Spellings
 from picsense.pictures.reading import Picture
-from picsense.pictures.tables import Tables
 from picsense.protocol import Candidates
 from picsense.results import Pool, Skipped
-from picsense.support.columns import Joined, Keys, Stacked
+from picsense.support.columns import Keys, Stacked
 from picsense.symbols import mulberry
 
 if TYPE_CHECKING:
@@ -26,10 +26,11 @@ if TYPE_CHECKING:
 class Contents:
     """A folder's pictures, sorted by path. A `place` is a picture's position in that order."""
 
-    def __init__(self, folder: Folder, shards: Sequence[Shard]) -> None:
+    def __init__(self, folder: Folder, shards: Sequence[Shard], store: ShardStore) -> None:
+        self._store = store
         self._folder, self.folder, self.shards = folder, folder.path, shards
-        self.relative_paths, self.keywords = self._column("path"), self._column("keywords")
-        unread = zip(self._column("skipped"), self._column("reasons"), strict=True)
+        self.relative_paths, self.keywords = column(shards, "path"), column(shards, "keywords")
+        unread = zip(column(shards, "skipped"), column(shards, "reasons"), strict=True)
         self.skipped = [Skipped(str(self.folder / path), reason) for path, reason in unread]
         self.digests = Keys(np.concatenate([shard.digests for shard in shards]))
         vectors = Stacked([shard.vectors for shard in shards if len(shard)])
@@ -46,19 +47,9 @@ class Contents:
     def named(self) -> Candidates:
         """The candidates with their labels and names. Only a search may use them."""
         labels = mulberry.labels(self.digests)
-        paths, found = self.relative_paths, list(self._column("tables"))
         # Symbols under the set's own names need no more than their labels.
-        is_set = labels is not None and mulberry.is_whole_folder(labels, paths)
-        tables = Tables(self.folder, paths, found, with_sets=not is_set)
-        names = None
-        if tables.tags or tables.listed:
-            keywords = list(self.keywords)
-            for place, tags in tables.tags.items():
-                keywords[place] = "\n".join([keywords[place], *tags]).strip()
-            names = Names(paths, keywords, tables.listed)
-        elif not is_set:
-            spellings = Spellings.joined([shard.spellings for shard in self.shards])
-            names = Names(paths, self.keywords, spellings=spellings)
+        is_set = labels is not None and mulberry.is_whole_folder(labels, self.relative_paths)
+        names = names_of(self.folder, self.shards, self._store, is_set)
         return replace(self.candidates, names=names, labels=labels)
 
     def digest_of(self, path: str) -> bytes | None:
@@ -66,9 +57,6 @@ class Contents:
         relative, paths = os.path.relpath(path, self.folder), self.relative_paths
         place = bisect_left(paths, relative)
         return self.digests[place] if place < len(paths) and paths[place] == relative else None
-
-    def _column(self, name: str) -> Sequence[str]:
-        return Joined([shard.texts[name] for shard in self.shards])
 
     def _image(self, place: int) -> "Image":
         return self._picture(place).read().pixels(None)

@@ -16,6 +16,7 @@ from picsense.indexing.shard_store import ShardBuilder, ShardStore
 from picsense.models.embedding import Embedded, Embedder, Unreadable
 from picsense.pictures.folders import Folder
 from picsense.pictures.reading import Picture
+from picsense.pictures.sidecars import is_sidecar, read_sidecar
 from picsense.support import progress
 from picsense.support.parallel import in_background
 
@@ -149,7 +150,7 @@ class Index:
             new.update(each.digest for each in embedded if each.is_new)
             if not embedder.is_stored:
                 self._store(embedder).vectors.put({each.digest: each.vector for each in embedded})
-            done = {path: _file(changed[path][0], result) for path, result in batch}
+            done = {path: self._file(path, changed[path][0], result) for path, result in batch}
             self.catalogue.record(done.items())
             for builder, paths in map_reduce(done, lambda path: changed[path][1]).items():
                 builder.add({path: done[path] for path in paths})
@@ -166,7 +167,7 @@ class Index:
         if not shards or len(shards) < len(found):
             return None
         if embedder not in self._contents or self._contents[embedder].shards != shards:
-            self._contents[embedder] = Contents(self.folder, shards)
+            self._contents[embedder] = Contents(self.folder, shards, self._store(embedder))
         return self._contents[embedder]
 
     def _store(self, embedder: Embedder) -> ShardStore:
@@ -174,8 +175,13 @@ class Index:
             self._stores.setdefault(embedder, ShardStore(self.folder.path, embedder))
         return self._stores[embedder]
 
-
-def _file(stamp: str, result: Embedded | Unreadable) -> File:
-    if isinstance(result, Embedded):
-        return File(stamp, result.digest, None, "\n".join(result.keywords))
-    return File("" if result.is_transient else stamp, None, result.reason)
+    def _file(self, path: str, stamp: str, result: Embedded | Unreadable) -> File:
+        """The catalogue's row for a file that has just been looked at. A sidecar is read here."""
+        if isinstance(result, Embedded):
+            return File(stamp, result.digest, None, "\n".join(result.keywords))
+        if result.is_transient or result.reason or not is_sidecar(path):
+            return File("" if result.is_transient else stamp, None, result.reason)
+        try:
+            return File(stamp, keywords="\n".join(read_sidecar(self.folder.path / path)))
+        except OSError:
+            return File("")

@@ -11,7 +11,14 @@ from pathlib import Path
 import numpy as np
 from more_itertools import chunked
 
-from picsense.indexing.catalogue import Catalogue, File, size_and_mtime, stamp
+from picsense.indexing.catalogue import (
+    KEYWORDS_VERSION,
+    Catalogue,
+    File,
+    is_same_file,
+    size_and_mtime,
+    stamp,
+)
 from picsense.pictures.folders import Folder, is_empty
 from picsense.pictures.reading import DECODING_VERSION
 from picsense.pictures.signatures import JPEG_START
@@ -37,7 +44,9 @@ class Listing:
     @property
     def signature(self) -> str:
         """A hash that changes when one of the files does, or one is added or removed."""
-        names = "\0".join([str(DECODING_VERSION), self.after, self.last, *self.paths])
+        names = "\0".join(
+            [f"{DECODING_VERSION}+{KEYWORDS_VERSION}", self.after, self.last, *self.paths]
+        )
         return digest(names.encode(errors="surrogatepass") + self.hashes.tobytes()).hex()
 
 
@@ -74,21 +83,21 @@ def compare(
     """
     known, root = catalogue.files(listing.after, listing.last), os.path.join(folder.path, "")  # noqa: PTH118
     unembedded = vectors.missing(file.digest for file in known.values() if file.digest)
-    unchanged, changed, format_1 = {}, {}, {}
+    unchanged, changed, outdated = {}, {}, {}
     for path, hashed in zip(listing.paths, listing.hashes, strict=True):
         file, now = known.get(path), "" if hashed == _NO_STATUS else _stamp_now(root + path)
-        if not (file and now and file.stamp == now and file.digest not in unembedded):
+        if not (file and now and is_same_file(file.stamp, now)) or file.digest in unembedded:
             changed[path] = now
-        elif file.keywords is None:
-            format_1[path] = known.pop(path)
+        elif file.keywords is None or file.stamp != now:
+            outdated[path] = known.pop(path)._replace(stamp=now)
         else:
             unchanged[path] = known.pop(path)
 
-    for paths in chunked(progress.track(format_1, "Upgrading", len(format_1)), _ROWS_A_COMMIT):
-        done = {p: file for p in paths if (file := _upgraded(folder.path / p, format_1[p]))}
+    for paths in chunked(progress.track(outdated, "Upgrading", len(outdated)), _ROWS_A_COMMIT):
+        done = {p: file for p in paths if (file := _upgraded(folder.path / p, outdated[p]))}
         catalogue.record(done.items())
         unchanged |= done
-        changed |= {path: format_1[path].stamp for path in paths if path not in done}
+        changed |= {path: outdated[path].stamp for path in paths if path not in done}
 
     # Not all that went unseen is gone. It may be excluded, or on a drive that is not mounted.
     unseen = (path for path in known if path not in changed)
@@ -96,7 +105,7 @@ def compare(
     folder.check()
     if not is_empty(folder.path):
         catalogue.forget(gone)
-    left = (f for f in [*known.values(), *format_1.values()] if f.digest not in unembedded)
+    left = (f for f in [*known.values(), *outdated.values()] if f.digest not in unembedded)
     return unchanged, changed, {size_and_mtime(file.stamp) for file in left}
 
 
@@ -108,7 +117,7 @@ def _stamp_now(path: str) -> str:
 
 
 def _upgraded(path: Path, file: File) -> File | None:
-    """A JPEG's row of format 1 with its keywords added. None for a file that must be read."""
+    """A JPEG's row with its keywords read again. None for a file that must be read whole."""
     from picsense.pictures.keywords import keywords
 
     with suppress(OSError), path.open("rb") as opened:

@@ -1,21 +1,27 @@
 """A shard: the vectors, paths and names of some of a folder's pictures, in a few arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from more_itertools import chunked
 
 from picsense.indexing.catalogue import File
 from picsense.pictures.names import Spellings
+from picsense.pictures.sidecars import is_sidecar
 from picsense.pictures.tables import may_be_a_table
 from picsense.store.entries import DIGEST_BYTES, digest
 from picsense.store.mapped import Arrays
 from picsense.store.vectors import VectorCache
-from picsense.support.columns import Texts
+from picsense.support.columns import Joined, Texts
 from picsense.support.vectors import Packed
 
 VERSION = 1  # Raising it has every shard built again, from the catalogue and the stored vectors.
-_TEXT_COLUMNS = ("path", "keywords", "skipped", "reasons", "tables", "spellings")
+# A stored shard that lacks one of these is built again too.
+_TEXT_COLUMNS = (
+    *("path", "keywords", "spellings"),  # Of the pictures.
+    *("skipped", "reasons"),
+    *("tables", "sidecars", "sidecar keywords"),
+)
 _ROWS_A_READ = 4096
 
 
@@ -29,7 +35,6 @@ class Shard:
         self.name, self.arrays = name, arrays
         self.vectors, self.digests = arrays["vectors"], arrays["digests"]
         self.texts = {each: Texts(arrays[each], arrays[f"{each} ends"]) for each in _TEXT_COLUMNS}
-        """Pictures' `path` and `keywords`; `skipped` files and their `reasons`; tags' `tables`."""
         self.spellings = Spellings(self.texts["spellings"], arrays["spelled"])
         columns = self.vectors, self.texts["path"], self.texts["keywords"], arrays["spelled"]
         if any(len(column) != len(self) for column in columns):
@@ -39,12 +44,17 @@ class Shard:
         return len(self.digests)
 
 
+def column(shards: Sequence[Shard], name: str) -> Sequence[str]:
+    """One of the shards' texts, as one list."""
+    return Joined([shard.texts[name] for shard in shards])
+
+
 def shard_name(files: Mapping[str, File]) -> str:
-    """A hash of all that the shard of these files holds."""
+    """A hash of all that the shard of these files holds, and of its tables' stamps."""
     held = (
-        (path, *file[1:])
+        (path, *(file if may_be_a_table(path) else file[1:]))
         for path, file in files.items()
-        if file.digest or file.reason or may_be_a_table(path)
+        if file.digest or file.reason or may_be_a_table(path) or is_sidecar(path)
     )
     return digest(ascii(sorted(held)).encode()).hex()
 
@@ -57,22 +67,25 @@ def build_shard(name: str, files: Mapping[str, File], cache: VectorCache) -> Sha
         return None
     keywords = [files[path].keywords or "" for path in paths]
     skipped = sorted(path for path, file in files.items() if file.reason)
-    others = (path for path, file in files.items() if not (file.digest or file.reason))
+    others = sorted(path for path, file in files.items() if not (file.digest or file.reason))
+    sidecars = list(filter(is_sidecar, others))
     spellings = Spellings.of(paths, keywords)
     columns = {
         "path": Texts.of(paths),
         "keywords": Texts.of(keywords),
         "skipped": Texts.of(skipped),
         "reasons": Texts.of(str(files[path].reason) for path in skipped),
-        "tables": Texts.of(sorted(filter(may_be_a_table, others))),
+        "tables": Texts.of(filter(may_be_a_table, others)),
+        "sidecars": Texts.of(sidecars),
+        "sidecar keywords": Texts.of(files[path].keywords or "" for path in sidecars),
         "spellings": spellings.distinct,
     }
     arrays: Arrays = {
         "vectors": vectors,
         "digests": np.frombuffer(b"".join(digests), np.uint8).reshape(-1, DIGEST_BYTES),
         "spelled": spellings.of_place,
-        **{column: texts.data for column, texts in columns.items()},
-        **{f"{column} ends": texts.ends for column, texts in columns.items()},
+        **{each: texts.data for each, texts in columns.items()},
+        **{f"{each} ends": texts.ends for each, texts in columns.items()},
     }
     return Shard(name, arrays)
 

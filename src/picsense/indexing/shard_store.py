@@ -85,6 +85,18 @@ class ShardStore:
                         (directory / name).unlink()
         self._manifest = manifest
 
+    def derived(self, name: str) -> mapped.Arrays | None:
+        """What `keep_derived` wrote, or None."""
+        with suppress(OSError, ValueError):
+            return mapped.read(self._directory / name) if self._directory else None
+        return None
+
+    def keep_derived(self, name: str, arrays: mapped.Arrays) -> None:
+        """Store arrays that were worked out from the shards. They go when the shards change."""
+        if directory := self._directory:
+            with self._writing(directory):
+                mapped.write(directory / name, arrays)
+
     def _open(self, name: str) -> Shard | None:
         """None if its file is missing, has changed since it was written, or cannot be parsed."""
         if self._directory:

@@ -2,9 +2,11 @@
 
 import os
 import re
+import textwrap
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +24,8 @@ _DEFAULT_NAME = re.compile(
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _INFINITIVE = re.compile(r"\s*,\s*to\b[\s\d]*$")  # As symbol sets write it: "watch_,_to".
 _COUNTED = re.compile(r"^(\D{3,}?)\d{1,4}$")
+_CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[\n。、，！？،]")
+_MOST_KEYWORDS, _LONGEST_KEYWORD = 100, 200
 _SIGNS = {code: " " for code in range(1, 128) if not chr(code).isalpha()}
 
 
@@ -42,6 +46,32 @@ def read_name(written: str) -> Name:
     words = (_COUNTED.sub(r"\1", word) for word in text.tokens(spaced.replace(".", " ")))
     kept = [word for word in words if word[0].isalpha() and not re.search(r"\d", word)]
     return Name(" ".join(kept), is_verb=bool(is_verb) or None)
+
+
+def as_keywords(found: Iterable[str]) -> list[str]:
+    """The distinct ones, each on one line, less any that are too long or too many."""
+    # JSON can spell half of a character, which no database would store.
+    valid = (each.replace("\0", " ").encode(errors="replace").decode() for each in found)
+    tidy = (" ".join(each.split()) for each in valid)
+    kept = dict.fromkeys(each for each in tidy if 0 < len(each) <= _LONGEST_KEYWORD)
+    return list(islice(kept, _MOST_KEYWORDS))
+
+
+def clauses(caption: str) -> Iterator[str]:
+    """A caption's parts, each short enough to be a keyword."""
+    for clause in _CLAUSE_END.split(caption[: _MOST_KEYWORDS * _LONGEST_KEYWORD]):
+        is_long = len(clause) > _LONGEST_KEYWORD
+        yield from textwrap.wrap(clause, _LONGEST_KEYWORD) if is_long else [clause]
+
+
+def person(name: str) -> list[str]:
+    """The whole name, and each given or family name: "Anna" finds Anna van Dam."""
+    return [name, *(word for word in name.split() if word[0].isupper() and word[1:2].isalpha())]
+
+
+def file_key(path: str) -> str:
+    """One spelling for a file's name in any case, and as a Mac stores it."""
+    return unicodedata.normalize("NFC", path).lower()
 
 
 def _is_a_code(name: str) -> bool:

@@ -1,9 +1,9 @@
 """Tables that name a folder's pictures: a symbol set's own, and a user's of file and tags."""
 
+import json
 import logging
 import os
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,8 +12,9 @@ from pathlib import Path, PurePosixPath
 
 from picsense.errors import InputError
 from picsense.language import LANGUAGES
+from picsense.language.files import read_text
 from picsense.language.tables import HEADER_WITHIN, read_tables
-from picsense.pictures.names import Name, read_name
+from picsense.pictures.names import Name, as_keywords, clauses, file_key, read_name
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,10 @@ FILE_HEADINGS = (
     "image",
 )
 _TAGS = ("tags", "tag", "keywords", "subject")
-_TITLES = ("name", "title", "label", "caption")
+_TITLES = ("name", "title", "label")
+_CAPTIONS = ("caption", "text")
+_NAMES = _TAGS + _TITLES + _CAPTIONS
+_JSON_LINES = ".jsonl"
 _DRAWN_AS = (("man", "lady"), ("male", "female"))
 _SEPARATOR = re.compile("[,;|\n،、]")
 _MOST_TABLES, _START = 100, 4096
@@ -48,12 +52,17 @@ class Tables:
         self._folder, self._pictures = folder, pictures
         self.listed: dict[int, list[Name]] = {}
         self.tags: dict[int, list[str]] = defaultdict(list)
+        self.has_faults = False
+        """Whether a table could not be read."""
         inside = sorted(tables, key=lambda p: (p.count(os.sep), p))
-        outside = (folder.resolve().parent / each for each in _BESIDE_A_SET)
-        paths = [*filter(os.path.isfile, outside), *map(folder.joinpath, inside[:_MOST_TABLES])]
+        paths = [*tables_beside(folder), *map(folder.joinpath, inside[:_MOST_TABLES])]
         for path in (each for each in paths if with_sets or each.name != SET_TABLE):
-            for rows in _read(path):
-                self._add_set(rows) if "symbol-en" in rows[0] else self._add_tags(rows, path)
+            try:
+                for rows in _read(path):
+                    self._add_set(rows) if "symbol-en" in rows[0] else self._add_tags(rows, path)
+            except InputError as error:
+                log.warning("A table of the pictures' names is not used: %s", error)
+                self.has_faults = True
 
     def _add_set(self, rows: list[Cells]) -> None:
         languages = [code for code in LANGUAGES if f"symbol-{code}" in rows[0]]
@@ -66,7 +75,7 @@ class Tables:
             for lang in languages:
                 if (translated := row[f"symbol-{lang}"]) != row["symbol-en"]:
                     names.setdefault(read_name(translated.partition(",")[0]).words, lang)
-            for place in self._called.get(_key(row["symbol-en"]), ()):
+            for place in self._called.get(file_key(row["symbol-en"]), ()):
                 self.listed[place] = [
                     Name(words, lang, is_verb) for words, lang in names.items() if words
                 ]
@@ -81,16 +90,20 @@ class Tables:
             if not has_separators:  # "hot dog" may be one tag or two.
                 tags += [word for tag in tags for word in tag.split()]
             tags += [row.get(heading, "") for heading in _TITLES]
+            tags += [part for heading in _CAPTIONS for part in clauses(row.get(heading, ""))]
             for place in self.find(row[column], below):
-                self.tags[place] += filter(None, map(str.strip, tags))
+                self.tags[place] += as_keywords(tags)
 
     def find(self, written: str, below: str) -> list[int]:
         """By its path from the table, or by as much of its path's end as tells it from others."""
-        path = PurePosixPath(_key(written.replace("\\", "/")))
+        written = written.replace("\\", "/")
+        if places := self._at.get(file_key(written if below == "." else f"{below}/{written}")):
+            return places
+        path = PurePosixPath(file_key(written))
         places = self._called.get(path.stem) or self._called.get(path.name, [])
-        paths = {p: PurePosixPath(_key(self._pictures[p].replace(os.sep, "/"))) for p in places}
+        paths = {p: PurePosixPath(file_key(self._pictures[p].replace(os.sep, "/"))) for p in places}
         paths = {p: each for p, each in paths.items() if path.name in (each.name, each.stem)}
-        if exact := [p for p, each in paths.items() if each == _key(below) / path]:
+        if exact := [p for p, each in paths.items() if each == file_key(below) / path]:
             return exact
 
         def agrees(other: PurePosixPath) -> bool:
@@ -101,12 +114,20 @@ class Tables:
         return alike if len({paths[p].parent for p in alike}) == 1 else []
 
     @cached_property
+    def _at(self) -> dict[str, list[int]]:
+        """Places by the whole path: the quick way, however many files share a name."""
+        places = defaultdict(list)
+        for place, path in enumerate(self._pictures):
+            places[file_key(path.replace(os.sep, "/"))].append(place)
+        return places
+
+    @cached_property
     def _called(self) -> dict[str, list[int]]:
         """Places by the file's name, less its extension."""
         places = defaultdict(list)
         for place, path in enumerate(self._pictures):
             name = path.rpartition(os.sep)[2]
-            places[_key(name.rpartition(".")[0] or name)].append(place)
+            places[file_key(name.rpartition(".")[0] or name)].append(place)
         return places
 
 
@@ -117,26 +138,46 @@ def _less_who_is_drawn(name: str, every: set[str]) -> str:
     return rest if is_twin else name
 
 
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
+def tables_beside(folder: Path) -> list[Path]:
+    """A symbol set's own tables that lie outside its folder of pictures."""
+    outside = (folder.resolve().parent / each for each in _BESIDE_A_SET)
+    return list(filter(os.path.isfile, outside))
 
 
 def may_be_a_table(path: str) -> bool:
     lower = path.lower()
-    return lower.endswith((".csv", ".tsv")) or bool(re.search(r"\btags\.(xlsx?|ods|txt)$", lower))
+    is_text = lower.endswith((".csv", ".tsv", _JSON_LINES))
+    return is_text or bool(re.search(r"\btags\.(xlsx?|ods|txt)$", lower))
+
+
+def _read_lines(path: Path) -> Iterator[list[Cells]]:
+    """The rows of a JSON Lines file, as Hugging Face's folders of pictures have them."""
+    rows = []
+    for number, line in enumerate(re.split("\r\n?|\n", read_text(path).lstrip("\ufeff")), 1):
+        try:
+            record = json.loads(line) if line.strip() else {}
+            rows.append({key.lower(): _as_cell(value) for key, value in record.items()})
+        except (ValueError, AttributeError, RecursionError) as error:
+            raise InputError(f"{path}, line {number}, is not a JSON object.") from error
+    headings = {heading for row in rows for heading in row}
+    if _names_pictures(headings) and "symbol-en" not in headings:
+        empty = dict.fromkeys(headings & {*FILE_HEADINGS}, "")
+        yield [empty | row for row in rows]
+
+
+def _as_cell(value: object) -> str:
+    texts = value if isinstance(value, list) else [value]
+    return "\n".join(each for each in texts if isinstance(each, str))
 
 
 def _read(path: Path) -> Iterator[list[Cells]]:
-    """Each sheet's rows by heading, if it is a table of names."""
+    """Each sheet's rows by heading, if it is a table of names. Raises InputError."""
     if not _seems_one(path):
         return
-    try:
-        tables = read_tables(
-            path, is_heading=lambda cell: cell.lower() in FILE_HEADINGS + _TAGS + _TITLES
-        )
-    except InputError as error:
-        log.warning("A table of the pictures' names is not used: %s", error)
+    if path.suffix.lower() == _JSON_LINES:
+        yield from _read_lines(path)
         return
+    tables = read_tables(path, is_heading=lambda cell: cell.lower() in FILE_HEADINGS + _NAMES)
     for table in tables:
         for start, (_, cells) in enumerate(table.rows[:HEADER_WITHIN], 1):
             headings = [cell.lower() for cell in cells]
@@ -148,9 +189,7 @@ def _read(path: Path) -> Iterator[list[Cells]]:
 
 def _names_pictures(headings: set[str]) -> bool:
     # A vocabulary list's pictures and tags are about its cards, and so are those of our own tables.
-    is_tagged = (
-        headings & {*FILE_HEADINGS} and headings & {*_TAGS, *_TITLES} and "word" not in headings
-    )
+    is_tagged = headings & {*FILE_HEADINGS} and headings & {*_NAMES} and "word" not in headings
     return bool(is_tagged) or "symbol-en" in headings
 
 
@@ -158,6 +197,9 @@ def _seems_one(path: Path) -> bool:
     """A folder may hold large tables about other things, which are not worth reading."""
     with suppress(OSError), path.open("rb") as file:
         start = file.read(_START).replace(b"\0", b"").decode("ascii", "ignore").lower()
+        if path.suffix.lower() == _JSON_LINES:
+            keys = set(re.findall(r'"([\w ]+)"\s*:', start))
+            return path.stem.lower() == "metadata" or _names_pictures(keys)
         return path.suffix.lower() not in (".csv", ".tsv") or any(
             _names_pictures({cell.strip("\" '") for cell in re.split("[,;|\t]", line)})
             for line in start.splitlines()
