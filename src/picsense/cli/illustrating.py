@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # By their files' names: to import them would slow every command's start.
 _FORMATS = pkgutil.iter_modules([str(Path(picsense.__file__).parent / "documents/export/formats")])
 _SUFFIXES = ", ".join(f".{module.name}" for module in _FORMATS)
-_DESIGN = "Decks and boards"
+_DESIGN = "Decks, boards and sheets"
 
 
 @with_ranker()
@@ -85,13 +85,21 @@ def illustrate(
             section=_DESIGN,
         ),
     ] = False,
+    sheet: Annotated[
+        str | None,
+        Option(
+            metavar="match|gaps|flip|schedule",
+            help="Make an .html output a classroom sheet.",
+            section=_DESIGN,
+        ),
+    ] = None,
     symbols: Symbols = False,
     no_names: NoNames = False,
     no_scan: NoScan = False,
     exclude: Exclude = None,
     json: Json = False,
 ) -> None:
-    """Find a picture for each entry of a vocabulary list, and make a deck or a board."""
+    """Find a picture for each entry of a vocabulary list, and make a deck, a board or a sheet."""
     from picsense.documents import export
     from picsense.documents.lists.corrections import is_written
     from picsense.documents.saved import archive
@@ -99,8 +107,9 @@ def illustrate(
 
     chosen = export.format_of(output)
     given = {"title": title, "front": front, "tags": tags, "grid": grid, "colours": colours}
+    given["sheet"] = sheet
     design: dict[str, Any] = {name: value for name, value in given.items() if value}
-    export.Design(title or output.stem, front or "word", grid=grid)  # A mistake shows at once.
+    chosen.design(**{"title": output.stem} | design)  # A mistake shows at once.
     symbols = symbols or archive.settings_of(vocabulary, "list").symbols
     check_output(output, vocabulary, *ranker.files)
     opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)

@@ -14,6 +14,7 @@ from picsense.results import RankedPicture
 from picsense.support.records import HIDDEN, Record, shown
 
 SHARED = "picture also used for"
+SURE_OF_SENSE = 0.7
 _GLOSS_LENGTH = 90  # characters: two lines on a telephone
 
 
@@ -33,10 +34,17 @@ class Card(Record):
     """The picture's path within its folder, which still holds after the folder has moved."""
     target: tuple[int, int] | None = field(default=None, metadata=HIDDEN)
     """Where the phrase has the word."""
+    sense_probability: float | None = None
+    """The chance that `sense` is the one meant. None if the method cannot tell."""
 
     @shown
     def word(self) -> str:
-        return self.entry.word
+        return self.entry.headword.word
+
+    @shown
+    def grammar(self) -> str:
+        """What the list wrote beside the word, such as its plural."""
+        return self.entry.headword.grammar
 
     @shown
     def phrase(self) -> str:
@@ -56,8 +64,13 @@ class Card(Record):
 
     @shown
     def gloss(self) -> str:
-        """The user's own words, or else as much of the lexicon's as a learner would read."""
-        return self.entry.means or (_shortened(self.sense.gloss) if self.sense else "")
+        """The user's own words; or else, of a sure sense, as much as a learner would read."""
+        return self.entry.means or (_shortened(self.sure_sense.gloss) if self.sure_sense else "")
+
+    @property
+    def sure_sense(self) -> Sense | None:
+        is_sure = self.sense_probability is None or self.sense_probability >= SURE_OF_SENSE
+        return self.sense if is_sure else None
 
     @property
     def phrase_parts(self) -> tuple[str, str, str]:

@@ -10,7 +10,7 @@ from picsense.store.cache import built, cache_dir
 from picsense.support import progress
 
 if TYPE_CHECKING:
-    from simplemma.strategies import DefaultStrategy
+    from simplemma.strategies import DefaultStrategy, DictionaryFactory
 
 
 def guesses(word: str, lang: str) -> set[str]:
@@ -36,6 +36,16 @@ def verbs(word: str, lang: str) -> list[str]:
     return [*dict.fromkeys(each for form in forms for each in lemmas(form, lang) if each != form)]
 
 
+def listed_lemmas(word: str, lang: str) -> list[str]:
+    """Those that simplemma's dictionary lists, with no guess. For where no lexicon is loaded."""
+    record = records.LANGUAGES[lang]
+    if not (code := "en" if lang == "en" else record.lemmatiser):
+        return []
+    dictionary = _dictionaries(code, cache_dir()).get_dictionary(code)
+    found = map(dictionary.get, [word, word.capitalize()][: 1 + record.capitalises_nouns])
+    return [text.lemma_key(lemma, lang) for lemma in found if lemma]
+
+
 def fetch(lang: str) -> None:
     if code := records.LANGUAGES[lang].lemmatiser:
         _lemmatiser(code, cache_dir())
@@ -43,8 +53,14 @@ def fetch(lang: str) -> None:
 
 @cache
 def _lemmatiser(code: str, cache_folder: Path) -> "DefaultStrategy":
-    """simplemma takes seconds to unpack a dictionary, and milliseconds to load it as a trie."""
     from simplemma.strategies import DefaultStrategy
+
+    return DefaultStrategy(dictionary_factory=_dictionaries(code, cache_folder))
+
+
+@cache
+def _dictionaries(code: str, cache_folder: Path) -> "DictionaryFactory":
+    """simplemma takes seconds to unpack a dictionary, and milliseconds to load it as a trie."""
     from simplemma.strategies.dictionaries import TrieDictionaryFactory
 
     def build(folder: Path) -> None:
@@ -53,7 +69,7 @@ def _lemmatiser(code: str, cache_folder: Path) -> "DefaultStrategy":
 
     tries = TrieDictionaryFactory(disk_cache_dir=str(built(f"lexicon/forms-{code}-1", build)))
     tries.get_dictionary(code)  # Now: the cache may be cleared while we run.
-    return DefaultStrategy(dictionary_factory=tries)
+    return tries
 
 
 def detach(word: str, lang: str) -> Iterator[tuple[str, str]]:

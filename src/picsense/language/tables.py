@@ -13,6 +13,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from picsense.errors import InputError
+from picsense.language import notation
 from picsense.language.files import decoded, read_bytes
 from picsense.language.records import language_named
 from picsense.store.files import StrPath
@@ -26,9 +27,13 @@ HEADER_WITHIN = 20  # rows
 FORMULA = r"'*\s*[=+\-@]"
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_DOCUMENTS = (".numbers", ".pages", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".apkg", ".colpkg")
+_DOCUMENTS = (
+    *(".numbers", ".pages", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".html", ".htm"),
+    *(".apkg", ".colpkg", ".json", ".xml", ".db"),
+)
 # As patterns, the likeliest first. The last three are typed by hand: "der Hund - the dog".
-_DELIMITERS = ("\t", ",", ";", r"\|", "،", " [-–—] ", " ?= ?", ": ")
+_BAR = r"(?<!\\)\|"
+_DELIMITERS = ("\t", ",", ";", _BAR, "،", "(?<!,) [-–—] ", "(?<!, )(?<!,) ?= ?", ": ")
 _NAMED = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 # After a comma, this tells a delimiter from prose ("big, brown") and from a number ("1,000").
 _TIGHT = r"(?! |(?<=\d,)\d{3}\b)"
@@ -36,6 +41,7 @@ _SETTING = re.compile(
     r'\n*"?(?:#(separator|html|tags|columns|notetype|deck|if matches|\w+ column):|sep=)(.*)\n'
 )
 _FENCE = re.compile(r"^ *(?:```|~~~).*", re.MULTILINE)
+_LANG = ("lang", "language")
 _TEXT = re.compile(r"[^\s,;]")
 _SAMPLE = 200  # rows
 _TOP = 20_000  # bytes
@@ -74,7 +80,7 @@ def read_tables(
         )
     if path.suffix.lower() in WORKBOOKS:
         return _sheets(path)
-    return [parse_table(read_table_text(path, lang), str(path), is_heading)]
+    return [parse_table(read_table_text(path, lang), str(path), is_heading, lang)]
 
 
 def read_table_text(path: Path, lang: str) -> str:
@@ -86,16 +92,18 @@ def read_table_text(path: Path, lang: str) -> str:
 
 
 def _stated_language(top: str) -> str | None:
-    if not re.search(r"\blang\b", top, re.IGNORECASE):
+    if not re.search(r"\blang(uage)?\b", top, re.IGNORECASE):
         return None
-    rows = _sample(top, _delimiter(top, lambda cell: cell.lower() in ("word", "lang")))
-    headed = (c for row in rows[:HEADER_WITHIN] for c, v in enumerate(row) if v.lower() == "lang")
+    rows = _sample(top, _delimiter(top, lambda cell: cell.lower() in ("word", "term", *_LANG)))
+    headed = (c for row in rows[:HEADER_WITHIN] for c, v in enumerate(row) if v.lower() in _LANG)
     cells = ("".join(row[column:][:1]) for column in islice(headed, 1) for row in rows)
     named = [language.code for language in map(language_named, cells) if language]
     return mode(named) if named else None
 
 
-def parse_table(content: str, name: str, is_heading: IsHeading = lambda cell: False) -> Table:
+def parse_table(
+    content: str, name: str, is_heading: IsHeading = lambda cell: False, lang: str = "en"
+) -> Table:
     content = content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n") + "\n"
     if re.search(rf"^[^\n]{{{MAX_LINE}}}", content, re.MULTILINE):
         raise InputError(f"{name} has a line of more than {MAX_LINE:,} characters.")
@@ -109,7 +117,8 @@ def parse_table(content: str, name: str, is_heading: IsHeading = lambda cell: Fa
     stated = settings.get("separator", "")
     delimiter = re.escape(_NAMED.get(re.sub(r"\W", "", stated).lower(), stated[:1]))
     if not (delimiter and re.search(delimiter, content)):  # A spreadsheet may have changed it.
-        delimiter = _delimiter(content, is_heading)
+        delimiter = _delimiter(escaped := notation.with_bars_escaped(content, lang), is_heading)
+        content = escaped if delimiter == _BAR else content
     width = _width(content, delimiter, is_heading)
     if "columns" in settings:
         settings["columns"] = "\t".join(re.split(delimiter, settings["columns"]))
@@ -169,7 +178,7 @@ def _on_lines(content: str) -> str:
 def _delimiter(content: str, is_heading: IsHeading) -> str:
     """The one that gives a header; else a tab; else the one that parts the most rows."""
 
-    def evidence(delimiter: str) -> tuple[int, bool, int, bool]:
+    def evidence(delimiter: str) -> tuple[int, bool, int, int]:
         rows = _sample(content, delimiter)
         headings = max((_headings(cells, is_heading) for cells in rows[:HEADER_WITHIN]), default=0)
         parted = sum(len(cells) > 1 for cells in rows)
@@ -179,7 +188,9 @@ def _delimiter(content: str, is_heading: IsHeading) -> str:
         has_one_heading = bool(rows) and len(rows[0]) == 1 and is_heading(rows[0][0])
         is_usual = 2 * parted > len(rows) and not has_one_heading
         is_tab = delimiter == "\t" and parted > 0 and 2 * parted >= len(rows)
-        return headings * (headings > 1), is_tab, tight, is_usual
+        # Beside another delimiter, a comma and a space are text: "der Apfel, -Ä = apple".
+        usual = 2 * parted - (delimiter == ",")
+        return headings * (headings > 1), is_tab, tight, is_usual * usual
 
     found = {delimiter: evidence(delimiter) for delimiter in _DELIMITERS}
     if any(found[best := max(found, key=found.__getitem__)]):
@@ -219,8 +230,10 @@ def _rows(content: str, delimiter: str, width: int | None = None) -> Iterator[Ro
         if for_prose and width and len(cells) > width:  # bat,a big, brown bat
             fewer, end = for_prose.row(content, begin)
             cells, start = (fewer, end) if len(fewer) >= width else (cells, start)
-        is_rule = delimiter == r"\|" and not "".join(cells).strip("-: ")  # In Markdown.
-        if cells and not is_rule:
+        if delimiter == _BAR:  # In Markdown, a rule stands below the header.
+            is_rule = not "".join(cells).strip("-: ")
+            cells = [] if is_rule else [cell.replace(r"\|", "|") for cell in cells]
+        if cells:
             yield Row(line, cells)
         line += content.count("\n", begin, start)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from picsense.errors import InputError
+from picsense.pages.fitting import line_count, line_width
 from picsense.pictures.errors import FolderGoneError
 from picsense.pictures.folders import is_empty
 from picsense.pictures.reading import Picture
@@ -19,6 +20,7 @@ def render(template: str, **values: object) -> bytes:
         loader=PackageLoader("picsense.pages"), autoescape=True, undefined=StrictUndefined
     )
     environment.filters["file_name"] = lambda path: Path(path).name
+    environment.filters |= {"line_count": line_count, "line_width": line_width}
     return environment.get_template(template).render(values).encode(errors="backslashreplace")
 
 

@@ -8,14 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from picsense.documents.cards import SHARED, Card, Cards
+from picsense.documents.cards import SHARED, SURE_OF_SENSE, Card, Cards
 from picsense.documents.corrections import warn_of_unplaced
 from picsense.documents.lists import Columns, Entry, Vocabulary, markup
 from picsense.documents.lists.corrections import corrected
-from picsense.documents.lists.grammar import part_of_speech
 from picsense.errors import InputError
 from picsense.indexing.gallery import Folders, Gallery
-from picsense.language import text
+from picsense.language import notation, text
 from picsense.lexicon import occurrences
 from picsense.pictures.reading import Picture
 from picsense.protocol import Question
@@ -33,7 +32,6 @@ __all__ = ["Card", "illustrate"]
 _CHOICES = 6
 _ALTERNATIVES = 3
 _LONGEST_WORD = 1000  # characters
-_SURE_OF_SENSE = 0.7
 _NO_BRACKETS = str.maketrans("()[]", "    ")
 
 
@@ -110,13 +108,13 @@ def _task(entry: Entry, gallery: Gallery, ranker: Ranker, beside: list[Path]) ->
 
 
 def _questions(entry: Entry, ranker: Ranker) -> Iterator[Question]:
-    first, *others = markup.alternatives(entry.word)
+    first, *others = markup.alternatives(entry.headword.word)
     small = text.function_words(entry.lang)  # As in "Katze, die".
     words = [first, *(word for word in others if text.normalise(word, entry.lang) not in small)]
     words = [word for word in words[:_ALTERNATIVES] if text.normalise(word, entry.lang)]
-    given = "" if part_of_speech(entry.hint) else entry.hint
+    given = "" if notation.part_of_speech(entry.hint) else entry.hint
     pos = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}.get(
-        entry.part_of_speech or ""
+        next(iter(entry.parts_of_speech), "")
     )
     for word in words:
         # With no hint, a word's alternatives tell its sense, or else the name of its board does.
@@ -150,7 +148,12 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
     card = Card(entry, task.own.path(0) if task.own else None, notes=task.notes)
     if task.questions:
         question, ranking = _search(task.questions, gallery, ranker)
-        card = replace(card, sense=ranking.sense, choices=ranking.pictures)
+        card = replace(
+            card,
+            sense=ranking.sense,
+            sense_probability=ranking.sense_probability,
+            choices=ranking.pictures,
+        )
         if task.own:  # The sense is read off the picture, so it is the user's that is asked.
             card = replace(card, sense=ranker.prepare(question)(task.own, None).sense)
         elif not entry.picture and (fixed := _from_glossary(question, ranking, gallery, ranker)):
@@ -196,7 +199,7 @@ def _doubts(entry: Entry, question: Question, ranking: Ranking, ranker: Ranker) 
             senses = ranker.tools(entry.lang).lexicon.senses(question.word, entry.lang)
             sure = 1 / max(len(senses), 1)
         # It matters only where another picture fits too.
-        if sure is not None and sure < _SURE_OF_SENSE and ranking.fitting != 1:
+        if sure is not None and sure < SURE_OF_SENSE and ranking.fitting != 1:
             yield "ambiguous: add a hint, a phrase or a translation"
 
 

@@ -74,6 +74,7 @@ class Design(BaseModel):
     tags: Name = ""
     grid: Name = Field("", description="A board's rows and columns.", examples=["4x6"])
     colours: bool = False
+    sheet: Name = Field("", description="For html: match, gaps, flip or schedule.")
 
 
 class IllustrateBody(Design):
@@ -149,6 +150,7 @@ class ReviewedCard(BaseModel):
     sense: Name
     means: str
     found: FoundSense | None
+    sense_probability: float | None = None
     confidence: float | None
     notes: list[str]
     target: tuple[int, int] | None

@@ -124,6 +124,7 @@ async def deck(
                     replace(listed, **changes, picture=chosen, listed=listed),
                     picture=path,
                     sense=reviewed_sense(seen.found, seen.lang, shop.ranker),
+                    sense_probability=seen.sense_probability,
                     confidence=seen.confidence,
                     notes=seen.notes,
                     credit=served.gallery.credit_of(path) if path else None,

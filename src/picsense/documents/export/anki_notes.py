@@ -11,10 +11,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from picsense.documents.lists.entries import entry_of
 from picsense.language import text
 
 TO_CHECK = "picsense::check"
 PART_OF_SPEECH = "part of speech"
+GRAMMAR = '<div style="font-size: .5em; font-weight: normal">{}</div>'
+"""Follows the word in its field, as a new field would need a new note type."""
 _BACKDATING = 2**30  # seconds: 34 years, so before any edit in Anki
 
 # What tells homonyms apart, the surest first. Notes that are alike in these are paired in order.
@@ -39,10 +42,12 @@ class Note:
 
     @cached_property
     def asked(self) -> tuple[str, ...]:
-        """The language, word, phrase and hint. Notes that share them are homonyms."""
+        """The language, word, phrase and hint, less grammar. Homonyms' notes share them."""
         lang = self.fields["Language"]
         cells = (self.fields[name] for name in ("Word", "Phrase", "Hint"))
-        plain = (html.unescape(re.sub("</?b>", "", cell)) for cell in cells)
+        word, phrase, hint = (html.unescape(re.sub("</?b>|<div.*", "", cell)) for cell in cells)
+        entry = entry_of({"word": f"{word} ({hint})" if hint else word, "lang": lang}, {}, "")
+        plain = entry.headword.word, phrase, entry.hint
         return lang, *(text.normalise(cell, lang) or cell for cell in plain)
 
     @cached_property

@@ -32,7 +32,8 @@ _OF_SENSE = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": 
 
 def colour_of(card: Card) -> Colour | None:
     """By what the user wrote; else by the language's small words; else by the sense."""
-    if colour := _BY_NAME.get(card.entry.part_of_speech or text.normalise(card.entry.pos)):
+    parts = card.entry.parts_of_speech
+    if colour := _BY_NAME.get(parts[0] if len(parts) == 1 else text.normalise(card.entry.pos)):
         return colour
     language, word = LANGUAGES[card.lang], text.normalise(card.word, card.lang)
     name = _OF_SENSE.get(card.sense.pos, "") if card.sense and card.sense.lemmas else ""

@@ -11,6 +11,7 @@ from picsense.documents.lists import Entry
 from picsense.errors import InputError, unknown
 
 FRONTS = ("word", "picture", "both")
+SHEETS = ("match", "gaps", "flip", "schedule")
 _MAX_SIDE = 30  # cells
 
 
@@ -27,11 +28,15 @@ class Design:
     tags: str | Sequence[str] = ()
     """For each of a deck's notes."""
     grid: str | tuple[int, int] | None = None
-    """A board's rows and columns, as (4, 6) or "4x6"."""
+    """The rows and columns of a board or of flip cards, as (4, 6) or "4x6"."""
     colours: bool = False
     """Whether a board's cells are coloured by part of speech."""
+    sheet: str | None = None
+    """The kind of classroom sheet to print in place of a board."""
 
     def __post_init__(self) -> None:
+        if self.sheet and self.sheet not in SHEETS:
+            raise unknown("sheet", self.sheet, SHEETS)
         if self.front not in FRONTS:
             raise unknown("front", self.front, FRONTS)
         if not isinstance(self.title, str) or not self.title.strip():
@@ -65,13 +70,21 @@ class Format:
     """Takes the place of `write` where there is an earlier output that the new one must follow."""
     remember: Callable[[bytes], bytes] | None = None
     """Cuts an output down to what `update` reads of it."""
+    makes_sheets: bool = False
+
+    def design(self, title: str, **options: Any) -> Design:
+        """The user's choices, checked for this format."""
+        known = [each.name for each in fields(Design)]
+        for name in options.keys() - known:
+            raise unknown("option", name, known)
+        design = Design(title, **options)
+        if design.sheet and not self.makes_sheets:
+            raise InputError(f"A sheet is printed from an .html file, not from {self.suffix}.")
+        return design
 
     def __call__(
         self, cards: list[Card], title: str, earlier: Path | IO[bytes] | None = None, **design: Any
     ) -> bytes:
-        known = [each.name for each in fields(Design)]
-        for name in design.keys() - known:
-            raise unknown("option", name, known)
         if self.update and earlier:
-            return self.update(cards, Design(title, **design), earlier)
-        return self.write(cards, Design(title, **design))
+            return self.update(cards, self.design(title, **design), earlier)
+        return self.write(cards, self.design(title, **design))

@@ -114,7 +114,12 @@ def as_json(value: Json) -> bytes:
 
 def _button(card: Card, button_id: str, design: Design) -> Json:
     entry = card.entry
-    own = {"hint": entry.hint, "phrase": entry.phrase, "translation": entry.translation}
+    own = {
+        "grammar": card.grammar,
+        "hint": entry.hint,
+        "phrase": entry.phrase,
+        "translation": entry.translation,
+    }
     own |= {"means": entry.means, "pos": entry.pos, "tags": entry.tags}
     extensions: Json = {**own, "columns": dict(entry.extras)}
     return (

@@ -73,8 +73,8 @@ def read_vocabulary(
 def parse_vocabulary(
     content: str, name: str = "The list", lang: str | None = None, columns: Columns | None = None
 ) -> list[Entry]:
-    table = parse_table(content, name, heading)
-    return entries_in([table], name, lang and text.language(lang), columns)
+    lang = lang and text.language(lang)
+    return entries_in([parse_table(content, name, heading, lang or "en")], name, lang, columns)
 
 
 def entries_in(
@@ -147,7 +147,9 @@ def _from_item(item: object, place: str, lang: str | None) -> Entry:
     if len(cells := _strings(item)) not in (1, 2):
         raise _wrong_type(item)
     [cells[0]] = markup.unnumbered(cells[:1])
-    return entry_of(dict(zip(("word", "phrase"), cells, strict=False)), {}, place)
+    return entry_of(
+        dict(zip(("lang", "word", "phrase"), [lang or "", *cells], strict=False)), {}, place
+    )
 
 
 def _from_dicts(

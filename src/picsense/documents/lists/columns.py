@@ -3,17 +3,24 @@
 import logging
 import re
 import tomllib
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from picsense.documents.lists import markup
+from picsense.documents.lists import markup, shapes
+from picsense.documents.lists.cells import (
+    are_examples,
+    has_words,
+    is_in,
+    is_sentence,
+    mostly,
+    words_in,
+)
 from picsense.documents.lists.entries import ROLES
 from picsense.errors import InputError
-from picsense.language import LANGUAGES, language_named, text
+from picsense.language import language_named, notation, text
 from picsense.language.tables import HEADER_WITHIN, Row, Table
 
 log = logging.getLogger(__name__)
@@ -51,7 +58,7 @@ class Layout:
 @lru_cache(4096)
 def heading(cell: str) -> Heading | None:
     """What a cell would mean in a header."""
-    words = _words(markup.plain(cell[:100]))
+    words = words_in(markup.plain(cell[:100]))
     if role := _roles().get(" ".join(words)):
         return Heading(role, "")
     if words in (["id"], ["no"]):  # They number the rows, and aren't Indonesian and Norwegian.
@@ -70,9 +77,14 @@ def lay_out(
     (in_order, by_heading), rows = _stated(columns), table.rows
     if max((len(row.cells) for row in rows), default=0) > MAX_COLUMNS:
         raise InputError(f"{table.name} has more than {MAX_COLUMNS} columns. Give an entry a row.")
-    if headings is None:
+    if headings is None and not columns and (translated := shapes.translations(rows, lang)):
+        headings, rows = shapes.TRANSLATED, translated
+    elif headings is None:
         headings, rows = _header(table, [*by_heading.values()])
         rows = _entries_among(rows, headings, table)
+        if not (headings or table.settings):
+            rows = rows if columns else shapes.words_of_one_line(rows, lang or "en")
+            rows = shapes.with_grammar_joined(rows, lang or "en", len(in_order))
     if in_order:
         roles = {name: column for column, name in enumerate(in_order) if name in ROLES}
         names = [name if name not in ("-", *ROLES) else "" for name in in_order]
@@ -86,7 +98,10 @@ def lay_out(
     if "tags" in special:
         roles.setdefault("tags", special["tags"])
     lang, is_certain = _by_headings(roles, headings, lang, table.name)
+    is_word_named = "word" in roles
     guessed = _by_cells(roles, headings, rows, lang, set(special.values()))
+    if not is_word_named:
+        _check_words(roles, rows[:_SAMPLE], lang or "en", table.name)
     names = headings + [""] * (max(special.values(), default=0) + 1 - len(headings))
     for name, column in special.items():
         names[column] = name
@@ -94,10 +109,38 @@ def lay_out(
     width = max((len(row.cells) for row in rows), default=0)
     if width > 1 and (guessed or not is_certain or (len(roles) == 1 and not columns)):
         _say_what_was_taken(layout, table.name)
-        words = ["".join(row.cells[roles["word"] :][:1]) for row in rows[:_SAMPLE]]
-        if not lang and "lang" not in roles and len(words) > 2 and not _is_in("en", words):
+    if not (lang or "lang" in roles or is_word_named):
+        words = _column(rows[:_SAMPLE], roles["word"])
+        if len(words) > 2 and mostly(has_words, words) and not is_in("en", words):
             log.warning("%s: the words do not look English. Name a language: --lang", table.name)
     return layout
+
+
+def _check_words(roles: dict[str, int], rows: list[Row], lang: str, name: str) -> None:
+    """Refuses a guess that would make many cards of one word, or leave most words without one."""
+    words, width = _column(rows, roles["word"]), max((len(r.cells) for r in rows), default=0)
+    kinds = len(set(words))
+    are_few = len(words) > 3 and 3 * kinds <= len(words) and "phrase" not in roles
+    if are_few and any(len(set(_column(rows, c))) > 2 * kinds for c in range(width)):
+        raise InputError(
+            f"{name}: cannot tell which column has the words, as column {roles['word'] + 1} "
+            f"repeats {words[0]!r:.40}. Add a header, or name the columns in order, as in "
+            "--columns=-,word,translation"
+        )
+    lines = [row for row in rows if len(row.cells) > 2]
+    if (
+        len({len(row.cells) for row in lines}) > 1
+        and is_in(lang, [cell for row in lines for cell in row.cells[1:]])
+        and 2 * sum(shapes.are_words(row.cells, lang) for row in lines) > len(rows)
+    ):
+        raise InputError(
+            f"{name}: cannot tell whether line {lines[0].line} is one entry or several. Give "
+            "each word a line of its own, or name the columns with --columns."
+        )
+
+
+def _column(rows: list[Row], column: int) -> list[str]:
+    return ["".join(row.cells[column : column + 1]) for row in rows]
 
 
 def _stated(columns: Columns | None) -> tuple[list[str], dict[str, str]]:
@@ -143,7 +186,24 @@ def _header(table: Table, stated: list[str]) -> tuple[list[str], list[Row]]:
         if row.line > above[-1].line + 1 and (is_narrower or reads_so):
             _leave_out(table, rows[:place], "a title")
             return [], rows[place:]
+    if rows[1:] and _is_first_a_title(rows[:_SAMPLE]):
+        _leave_out(table, rows[:1], "a title")
+        return [], rows[1:]
     return [], rows
+
+
+def _is_first_a_title(rows: list[Row]) -> bool:
+    """With no blank line below it: "Animals:", or "Unit 3 - At home"."""
+    first, *others = rows
+    if first.cells[1:]:
+        is_only = not any(_numbers_a_part(row.cells[0]) for row in others)
+        return _numbers_a_part(first.cells[0]) and is_only and bool(others[0].cells[0])
+    return first.cells[0].endswith(":") and not others[0].cells[0].endswith(":")
+
+
+def _numbers_a_part(cell: str) -> bool:
+    """As "Unit 3", "Lektion 2: Wohnen" and "第3課" do."""
+    return bool(_part_of_a_book().match(markup.plain(cell[:200])))
 
 
 def _entries_among(rows: list[Row], headings: list[str], table: Table) -> list[Row]:
@@ -157,7 +217,12 @@ def _entries_among(rows: list[Row], headings: list[str], table: Table) -> list[R
 
     _leave_out(table, [*filter(is_comment, rows)], "a comment")
     repeated = _keys(headings) if len(headings) > 1 else None  # Lists joined end to end.
-    return [row for row in rows if not is_comment(row) and _keys(row.cells) != repeated]
+    rows = [row for row in rows if not is_comment(row) and _keys(row.cells) != repeated]
+    titles = {row.line: row for row in rows if not row.cells[1:] and _numbers_a_part(row.cells[0])}
+    if 2 * len(titles) > len(rows):  # Then they are what is taught.
+        return rows
+    _leave_out(table, [*titles.values()], "a title")
+    return [row for row in rows if row.line not in titles]
 
 
 def _is_header(row: Row, above: list[Row], below: list[Row]) -> bool:
@@ -180,7 +245,7 @@ def _is_header(row: Row, above: list[Row], below: list[Row]) -> bool:
         return False
     if "word" in _keys(cells):
         return True
-    return not above and (bool(known[0].role) or _heads_its_language(row, below))
+    return not above and (known[0].role not in ("", "lang") or _heads_its_language(row, below))
 
 
 def _heads_its_language(row: Row, below: list[Row]) -> bool:
@@ -270,81 +335,41 @@ def _by_cells(
     sample = [[markup.plain(cell[:1000]) for cell in row.cells] for row in rows[:_SAMPLE]]
     width = max(1, len(headings), *map(len, sample))
     columns = [["".join(cells[c : c + 1]) for cells in sample] for c in range(width)]
+    # A "language" may also be what is spoken in a country, or what a program is written in.
+    is_in_doubt = "lang" in roles and _keys(headings)[roles["lang"]] != "lang"
+    if is_in_doubt and not ("word" in roles and mostly(language_named, columns[roles["lang"]])):
+        del roles["lang"]
     taken = taken | {*roles.values()}
-    free = [c for c in range(width) if c not in taken and _mostly(_has_words, columns[c])]
+    free = [c for c in range(width) if c not in taken and mostly(has_words, columns[c])]
     before = len(roles)
 
+    for column in free[0 if "word" in roles else 1 :]:
+        if "pos" not in roles and mostly(notation.part_of_speech, columns[column]):
+            roles["pos"] = column
+            free.remove(column)
     if "word" not in roles and "phrase" in roles and not free:  # A phrase book.
         roles["word"] = roles.pop("phrase")
     if "word" not in roles:
         first = free[0] if free else next((c for c in range(width) if any(columns[c])), 0)
         # The teacher's own language may come first.
-        own = (c for c in free[:2] if lang and free[1:] and _is_in(lang, columns[c]))
-        roles["word"] = next((c for c in own if not _mostly(_is_sentence, columns[c])), first)
-        if free[1:] and _are_examples(columns[first], columns[free[1]], is_headed=True):
+        own = (c for c in free[:2] if lang and free[1:] and is_in(lang, columns[c]))
+        roles["word"] = next((c for c in own if not mostly(is_sentence, columns[c])), first)
+        if free[1:] and are_examples(columns[first], columns[free[1]], is_headed=True):
             roles["word"] = free[1]
     words = columns[roles["word"]]
     for column in [c for c in free if c != roles["word"]]:
         is_headed = any(headings[column : column + 1])
-        if "phrase" not in roles and _are_examples(columns[column], words, is_headed):
+        if "phrase" not in roles and are_examples(columns[column], words, is_headed):
             roles["phrase"] = column
         elif not headings and not {_ANSWER, "means", "translation"} & roles.keys():
             roles[_ANSWER] = column
     if (answer := roles.pop(_ANSWER, None)) is not None:
-        is_long = _mostly(
+        is_long = mostly(
             lambda cell: len(markup.alternatives(cell)[0].split()) > 3, columns[answer]
         )
-        defines = is_long or "translation" in roles or _is_in(lang or "en", columns[answer])
+        defines = is_long or "translation" in roles or is_in(lang or "en", columns[answer])
         roles.setdefault("means" if defines else "translation", answer)
     return len(roles) > before
-
-
-def _are_examples(cells: list[str], words: list[str], is_headed: bool) -> bool:
-    """Whether the cells use their rows' words, or else are sentences."""
-
-    def uses(cell: str, word: str) -> bool:
-        target = max(_words(markup.without_hints(word)[0])[::-1], key=len, default="")
-        stem = target[: max(3, len(target) - 2)]
-        is_longer = len(_words(cell)) > len(_words(word)) or len(cell) > 2 * len(word) + 1
-        start = r"\b" if stem.isascii() else ""
-        return bool(stem and is_longer and re.search(start + re.escape(stem), cell.lower()))
-
-    votes = Counter(uses(cell, word) for cell, word in zip(cells, words, strict=True) if cell)
-    if votes[True] >= max(votes[False], 1):
-        return True
-    return not is_headed and votes[True] > 0 and _mostly(_is_sentence, cells)
-
-
-def _mostly(test: Callable[[str], object], cells: list[str]) -> bool:
-    votes = Counter(bool(test(cell)) for cell in cells if cell)
-    return votes[True] > votes[False]
-
-
-def _has_words(cell: str) -> bool:
-    """Not a number, a bullet, an address, a file's name or a pronunciation."""
-    return bool(re.search(r"[^\W\d]", cell)) and not re.fullmatch(
-        r"/.*/|\[.*\]|\w+://\S+|.+\.\w{3,4}", cell
-    )
-
-
-def _is_sentence(cell: str) -> bool:
-    return bool(re.search(r"(\s.*\s.*[.!?؟]|[。！？])\W?$", cell[-200:]))
-
-
-def _is_in(lang: str, cells: list[str]) -> bool:
-    """Whether most of the cells' words are this language's, and fewer of them are English."""
-    import simplemma
-
-    words = set(re.findall(r"[^\W\d]{2,}", " ".join(cells)))
-
-    def known(code: str) -> int:
-        return sum(simplemma.is_known(word, code) for word in words)
-
-    if lang == "en":
-        return 3 * known("en") > 2 * len(words)
-    if code := LANGUAGES[lang].lemmatiser:
-        return known(code) > max(known("en"), len(words) / 2)
-    return not _mostly(str.isascii, cells)
 
 
 def _say_what_was_taken(layout: Layout, name: str) -> None:
@@ -364,11 +389,23 @@ def _keys(cells: list[str]) -> list[str]:
     return [text.normalise(cell) for cell in cells]
 
 
-def _words(cell: str) -> list[str]:
-    return re.findall(r"[^\s_:()\[\]/,;.'-]+", text.normalise(cell))
+@cache
+def _headings() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("headings.toml").read_text("utf-8"))
+
+
+@cache
+def _part_of_a_book() -> re.Pattern[str]:
+    titles = _headings()["titles"]
+    names = "|".join(titles["parts"].split())
+    number = r"\d+[a-z]?|(?-i:[IVX]+)"
+    return re.compile(
+        rf"(?:\w+\W+){{0,2}}(?:{names})\.? ?(?:{number})\b(?!.*\.$)|{titles['pattern']}",
+        re.IGNORECASE,
+    )
 
 
 @cache
 def _roles() -> dict[str, str]:
-    table = tomllib.loads(files(__package__).joinpath("headings.toml").read_text("utf-8"))
-    return {" ".join(_words(name)): role for role in table for name in table[role].split(",")}
+    table = {role: names for role, names in _headings().items() if role != "titles"}
+    return {" ".join(words_in(name)): role for role in table for name in table[role].split(",")}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from picsense.documents.lists import markup
 from picsense.documents.lists.boards import Button
-from picsense.documents.lists.grammar import part_of_speech
+from picsense.language import language_named, notation
 
 ROLES = (
     *("word", "phrase", "translation", "hint", "means", "sense", "picture"),
@@ -18,6 +18,7 @@ ROLES = (
 @dataclass(frozen=True)
 class Entry:
     word: str
+    """As the list writes it, with its grammar."""
     phrase: str = ""
     sense: str = ""
     means: str = ""
@@ -41,9 +42,14 @@ class Entry:
     notes: tuple[str, ...] = ()
 
     @property
-    def part_of_speech(self) -> str | None:
-        """From its column, or from a hint such as "(verb)"."""
-        return part_of_speech(self.pos) or part_of_speech(self.hint)
+    def headword(self) -> notation.Headword:
+        return notation.read(self.word, _code(self.lang) or "en")
+
+    @property
+    def parts_of_speech(self) -> notation.Parts:
+        """Those that it may be: by its column, a hint such as "(verb)", or its grammar."""
+        stated = notation.part_of_speech(self.pos) or notation.part_of_speech(self.hint)
+        return (stated,) if stated else self.headword.parts
 
 
 def entry_of(cells: Mapping[str, str], extras: Mapping[str, str], place: str) -> Entry:
@@ -54,9 +60,14 @@ def entry_of(cells: Mapping[str, str], extras: Mapping[str, str], place: str) ->
     given["phrase"] = markup.plain(given["phrase"], between_lines=" ")
     for role in ("word", "translation", "hint", "means", "pos"):
         given[role] = markup.plain(given[role])
-    given["word"], hints = markup.without_hints(given["word"])
+    given["word"], hints = markup.without_hints(given["word"], _code(given["lang"]) or "en")
+    given["lang"] = _code(given["lang"]) or given["lang"]
     given["hint"] = "; ".join(filter(None, dict.fromkeys([*hints, given["hint"]])))
     # Under the heading "Sense", people also say in words what they mean.
     if not given["means"] and not re.search(r":|^\S*\d\S*$", given["sense"]):
         given["means"], given["sense"] = markup.plain(given["sense"]), ""
     return Entry(**given, place=place, extras=extras)  # type: ignore[arg-type]
+
+
+def _code(lang: str) -> str | None:
+    return language.code if (language := language_named(lang)) else None

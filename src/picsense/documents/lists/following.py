@@ -6,7 +6,7 @@ from functools import cache
 
 from picsense.documents.corrections.alignment import Item, align
 from picsense.documents.corrections.rows import Cells, hash_of
-from picsense.documents.lists.grammar import part_of_speech
+from picsense.documents.lists.entries import Entry
 from picsense.language import language_named, text
 
 _ASKED = ("phrase", "hint")
@@ -28,14 +28,14 @@ def follow_entries(old: Sequence[Cells], new: Sequence[Cells]) -> dict[int, int]
         for word in text.listed(f"{each.articles} {each.infinitive}", each.code)
     }
     # Case says nothing, unless the list had a word in two, such as "Essen" and "essen".
-    spellings = {_bare(cells["word"], articles) for cells in old}
+    spellings = {_bare(cells, articles) for cells in old}
     cased = {
         each.lower() for each in spellings if each != each.lower() and each.lower() in spellings
     }
 
     def item(cells: Cells) -> Item:
         hashes = {heading: hash_of(cell) for heading, cell in cells.items() if cell}
-        word = _bare(cells["word"], articles)
+        word = _bare(cells, articles)
         word = word if word.lower() in cased else word.lower()
         return Item((frozenset(hashes.items()), tuple(map(hashes.get, _MEANING)), word))
 
@@ -43,11 +43,12 @@ def follow_entries(old: Sequence[Cells], new: Sequence[Cells]) -> dict[int, int]
     return align([*map(item, old)], [*map(item, new)], likeness)
 
 
-def _bare(word: str, articles: Collection[str]) -> str:
-    """Without its articles and punctuation."""
+def _bare(cells: Cells, articles: Collection[str]) -> str:
+    """An entry's word without its grammar, articles, spaces and punctuation."""
+    word = _entry(cells).headword.word
     tidy = text.tidy(word)
     tokens = [tidy[start:end] for start, end in text.token_spans(tidy)]
-    return " ".join([each for each in tokens if each.lower() not in articles] or tokens) or word
+    return "".join([each for each in tokens if each.lower() not in articles] or tokens) or word
 
 
 def _likeness(old: Cells, new: Cells) -> float:
@@ -55,7 +56,9 @@ def _likeness(old: Cells, new: Cells) -> float:
     kinds = [(_kind(old), _kind(new)), (old.get("lang"), new.get("lang"))]
     if any(this and that and this != that for this, that in kinds):
         return 0
-    if not _is_part(old["word"], new["word"]):  # "der See" is not "die See".
+    this, that = (_entry(cells).headword.word for cells in (old, new))
+    # "der See" is not "die See".
+    if this.replace(" ", "") != that.replace(" ", "") and not _is_part(this, that):
         return 0
     asked, answered = (
         [_kept(old[k], new[k], k) for k in roles if old.get(k) and new.get(k)]
@@ -68,8 +71,13 @@ def _likeness(old: Cells, new: Cells) -> float:
 
 
 def _kind(cells: Cells) -> str:
-    pos = cells.get("pos", "")
-    return part_of_speech(pos) or part_of_speech(cells.get("hint", "")) or text.normalise(pos)
+    entry = _entry(cells)
+    return next(iter(entry.parts_of_speech), text.normalise(entry.pos))
+
+
+def _entry(cells: Cells) -> Entry:
+    word, hint, pos, lang = (cells.get(role, "") for role in ("word", "hint", "pos", "lang"))
+    return Entry(word, hint=hint, pos=pos, lang=lang)
 
 
 def _kept(old: str, new: str, role: str) -> float:

@@ -20,6 +20,7 @@ from typing import IO
 from picsense import pages
 from picsense.documents.cards import Card
 from picsense.documents.export.anki_notes import (
+    GRAMMAR,
     PART_OF_SPEECH,
     TO_CHECK,
     Note,
@@ -145,12 +146,19 @@ def _guids(cards: list[Card], title: str) -> Iterator[Iterator[str]]:
     def numbered(key: tuple[str, ...], numbers: Iterator[int]) -> Iterator[str]:
         return (genanki.guid_for(json.dumps([_NOTE_TYPE, deck, *key, n])) for n in numbers)
 
-    deck, asked = _spelt(title), [spelt(card, card.word, card.phrase, card.hint) for card in cards]
+    def asks(card: Card) -> tuple[str, ...]:
+        word, notes = markup.without_brackets(card.entry.word)
+        return spelt(card, word, card.phrase, "; ".join(filter(None, [*notes, card.hint])))
+
+    deck, asked = _spelt(title), [*map(asks, cards)]
     times = Counter(asked)
     numbers: dict[object, Iterator[int]] = defaultdict(lambda: count(1))
     for card, key in zip(cards, asked, strict=True):
         if times[key] > 1:  # Homonyms are told apart by their meanings, whatever their order.
-            key += (card.word, *spelt(card, card.translation, card.entry.means))
+            key += (
+                markup.without_brackets(card.entry.word)[0],
+                *spelt(card, card.translation, card.entry.means),
+            )
         yield numbered(key, numbers[key])
 
 
@@ -169,7 +177,7 @@ def _fields(card: Card, image: str, front: str) -> dict[str, str]:
         if (cell := markup.plain(written))
     )
     values = [
-        _as_text(card.word),
+        _as_text(card.word) + (GRAMMAR.format(_as_text(card.grammar)) if card.grammar else ""),
         _as_text(card.hint),
         f"{before}<b>{target}</b>{after}" if target else after,
         f'<img src="{image}">' if image else "",
@@ -186,7 +194,7 @@ def _fields(card: Card, image: str, front: str) -> dict[str, str]:
 
 def _from_lexicon(card: Card) -> str:
     """A learner of another language wants the English word before its definition."""
-    english = card.sense.english_lemmas[:1] if card.sense and card.lang != "en" else ()
+    english = card.sure_sense.english_lemmas[:1] if card.sure_sense and card.lang != "en" else ()
     return ": ".join(filter(None, (*english, card.gloss)))
 
 
