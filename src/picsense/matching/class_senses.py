@@ -6,6 +6,7 @@ from math import log
 import numpy as np
 
 from picsense.lexicon import Lexicon, Sense
+from picsense.matching import model
 from picsense.matching.constants import MAY_SHOW, USUAL_SENSE
 from picsense.matching.evidence import NEVER, Places
 from picsense.matching.pixels import Pixels
@@ -24,12 +25,17 @@ class BySense:
             others = dict.fromkeys(filter(is_thing, readings.ruled_out), log(USUAL_SENSE))
             readings = replace(readings, chances=readings.chances | others, ruled_out=[])
         self._pixels = Pixels(question, readings, tools, self._weights, each_sense=True)
-        self.senses, self.prior = self._pixels.senses, self._pixels.prior[:, None]
+        self.senses = self._pixels.senses
+        self.prior = model.log_prior(self._pixels.query.prompts.cues, self._weights.numbers)[
+            :, None
+        ]
+        """log P(sense | the word alone), as a column."""
 
     def __call__(self, candidates: Candidates, places: Places) -> Floats:
         """Senses × places."""
         assert self._weights.match
-        return self._weights.match.log_odds(self._pixels.of(candidates, places).values - self.prior)
+        scores = self._pixels.of(candidates, places).values - self._pixels.prior[:, None]
+        return self._weights.match.log_odds(scores)
 
     def direction(self, sense: Sense | None) -> Floats:
         """A vector whose product with a picture is its log-odds, but for the rivals' part."""

@@ -40,6 +40,8 @@ class ClassScores:
     """That the picture shows what the class is named for. NEVER where no class is left."""
     likeness: Floats
     """To the class's other pictures."""
+    ranks: Places
+    """How many other classes look more like the column's class than the cell's does."""
     homonyms: list[Sense | None]
     homonym_log_odds: Floats
     """For each column, the best of the other senses of its class's word, and its log-odds."""
@@ -75,13 +77,15 @@ class ClassMatcher:
         settled = list(progress.track(made, "Reading the classes", len(asked)))
         members = [places for _, places in asked]
         parts = zip(*_estimates(settled, members, candidates, self._tools.lexicon), strict=True)
-        classes, log_odds, likeness = map(np.hstack, parts)
+        classes, log_odds, likeness, ranks = map(np.hstack, parts)
         homonyms = [sense for each in settled for sense in each.homonyms]
         odds = np.concatenate([each.homonym_log_odds for each in settled])
         places = np.concatenate(members)
         filed = zip(classes[0].tolist(), map(candidates.digests.__getitem__, places), strict=True)
         distinct = [*{each: column for column, each in enumerate(filed)}.values()]
-        scores = ClassScores(settled, places, classes, log_odds, likeness, homonyms, odds, distinct)
+        scores = ClassScores(
+            settled, places, classes, log_odds, likeness, ranks, homonyms, odds, distinct
+        )
 
         # An estimate is poor for a general word, whose kinds are among the rivals.
         is_close = log_odds > log_odds[0] - constants.ESTIMATE_SLACK
@@ -95,7 +99,7 @@ class ClassMatcher:
         return scores
 
     def log_odds(self, question: Question, candidates: Candidates, places: Places) -> Floats:
-        """That each picture shows the question's sense, or with none, any usual sense."""
+        """That each picture shows the question's sense, or with none, any of its senses."""
         by_sense = BySense(question, self._tools)
         log_odds = by_sense(candidates, places)
         if question.sense:
@@ -159,8 +163,8 @@ def _estimates(
     members: Sequence[Places],
     candidates: Candidates,
     lexicon: Lexicon,
-) -> Iterator[tuple[Places, Floats, Floats]]:
-    """Block by block, the `classes`, `log_odds` and `likeness` of `ClassScores`.
+) -> Iterator[tuple[Places, Floats, Floats, Places]]:
+    """Block by block, the `classes`, `log_odds`, `likeness` and `ranks` of `ClassScores`.
 
     The rivals' part is taken to be the same for every class as for the picture's own. A private
     name speaks neither for a picture nor against it.
@@ -181,7 +185,8 @@ def _estimates(
             nearness[number] = -np.inf
             others = np.argpartition(-nearness, rows - 1, axis=0)[: rows - 1]
             cells = np.vstack([np.full_like(block, number), others]), np.arange(len(block))
-            yield cells[0], log_odds[cells], likeness[cells]
+            ranks = np.argsort(np.argsort(-np.median(nearness, axis=1)))
+            yield cells[0], log_odds[cells], likeness[cells], ranks[cells[0]]
 
 
 def _cells_by_class(

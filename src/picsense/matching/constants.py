@@ -77,8 +77,9 @@ class StrayRule:
 
     MATCH = 1 / ONE_IN
     """Far below an even chance, since someone has said that the picture belongs."""
-    MARGIN = 1.5
-    """In log-odds. Another class or sense must be this far ahead, as 2% of good photos' are."""
+    MARGIN, MARGIN_BY_RANK = 0.5, 1.5
+    """In log-odds. The k-th most alike class must be ahead by the first, and log k times the
+    second. Smaller margins catch hardly more swaps, and flag more good photos."""
     NAMES_SHARE = 0.5
     """Some names score low on all their pictures, as a syringe is small in most. This share of a
     class's median is put down to its name. Of none, half and all, half did best."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from picsense.lexicon import Sense
 from picsense.matching import MAY_SHOW, SHOWS, ClassMatcher, ClassScores, StrayRule
@@ -85,10 +86,17 @@ def _match(scores: ClassScores) -> Floats:
     medians = [np.median(each.log_odds) for each in scores.settled]
     # A class that is wholly wrong has no excuse.
     excuses = np.array([StrayRule.NAMES_SHARE * m * (m >= MAY_SHOW) for m in medians])
-    lead = logits[0] - logits[1:].max(axis=0, initial=-np.inf)
-    homonym = np.where(scores.homonym_log_odds >= SHOWS, scores.homonym_log_odds, -np.inf)
-    against_others = _LINE + StrayRule.MARGIN + np.minimum(lead, own - homonym)
+    lead = (logits[0] - logits[1:] + _margin(scores.ranks[1:])).min(axis=0, initial=np.inf)
+    # A homonym counts as the second most alike of the classes.
+    lead = np.minimum(lead, own - scores.homonym_log_odds + _margin(1))
+    # The other must also beat "none of them": a cluttered photo shows many things a little.
+    against_others = _LINE + lead + np.logaddexp(0, MAY_SHOW - own)
     return sigmoid(np.minimum(own - excuses[scores.classes[0]], against_others).astype(float))
+
+
+def _margin(ranks: ArrayLike) -> Floats:
+    """How far ahead another class must be. Labels are mostly confused with their look-alikes."""
+    return np.asarray(StrayRule.MARGIN + StrayRule.MARGIN_BY_RANK * np.log1p(ranks))
 
 
 def _match_of_absence(log_odds: Floats) -> Floats:
@@ -110,7 +118,7 @@ def _findings(scores: ClassScores, numbers: Sequence[int]) -> Iterator[Finding]:
         own, other = scores.classes[[0, row], column]
         log_odds, of_homonym = scores.log_odds[:, column], scores.homonym_log_odds[column]
         # A homonym that is far ahead of the best class is no class of the set.
-        fits = log_odds[row] >= max(SHOWS, of_homonym - StrayRule.MARGIN)
+        fits = log_odds[row] >= max(SHOWS, of_homonym - _margin(1).item())
         is_like = scores.settled[other].is_private and scores.likeness[row, column] > 0
         suggested = numbers[other] if row and (fits or is_like) else None
         shown = scores.homonyms[column] if of_homonym >= max(SHOWS, log_odds[0]) else None
