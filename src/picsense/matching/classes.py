@@ -167,7 +167,7 @@ def _estimates(
     """Block by block, the `classes`, `log_odds`, `likeness` and `ranks` of `ClassScores`.
 
     The rivals' part is taken to be the same for every class as for the picture's own. A private
-    name speaks neither for a picture nor against it.
+    name says nothing, so its own pictures have even odds.
     """
     classmates = Classmates(members, candidates)
     directions = np.stack([each.direction for each in settled])
@@ -179,7 +179,8 @@ def _estimates(
             own, likeness = each.log_odds[block], classmates.likeness(places[block])
             log_odds = cosines(candidates.vectors[places[block]], directions)
             log_odds += own - log_odds[number]
-            log_odds[is_private] = 0 if each.is_private else own
+            own = np.zeros_like(own) if each.is_private else own
+            log_odds[is_private], log_odds[number] = own - constants.PRIVATE_MARGIN, own
             log_odds[list(kin - {number})] = NEVER
             nearness = log_odds + constants.CLASSMATES_PRIOR[1] * likeness
             nearness[number] = -np.inf

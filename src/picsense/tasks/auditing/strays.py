@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from picsense.lexicon import Sense
 from picsense.matching import MAY_SHOW, SHOWS, ClassMatcher, ClassScores, StrayRule
@@ -82,21 +81,26 @@ def judged(
 
 def _match(scores: ClassScores) -> Floats:
     """For each column, from its worst case: against everyday things, the classes, or a homonym."""
-    own, logits = scores.log_odds[0], scores.logits
-    medians = [np.median(each.log_odds) for each in scores.settled]
-    # A class that is wholly wrong has no excuse.
-    excuses = np.array([StrayRule.NAMES_SHARE * m * (m >= MAY_SHOW) for m in medians])
-    lead = (logits[0] - logits[1:] + _margin(scores.ranks[1:])).min(axis=0, initial=np.inf)
-    # A homonym counts as the second most alike of the classes.
-    lead = np.minimum(lead, own - scores.homonym_log_odds + _margin(1))
+    own, (alone, among) = scores.log_odds[0], _offsets(scores)
+    logits = scores.logits - among[scores.classes]
+    margins = StrayRule.MARGIN + StrayRule.MARGIN_BY_RANK * np.log1p(scores.ranks[1:])
+    lead = (logits[0] - logits[1:] + margins).min(axis=0, initial=np.inf)
+    lead = np.minimum(lead, own - scores.homonym_log_odds + StrayRule.HOMONYM_MARGIN)
     # The other must also beat "none of them": a cluttered photo shows many things a little.
     against_others = _LINE + lead + np.logaddexp(0, MAY_SHOW - own)
-    return sigmoid(np.minimum(own - excuses[scores.classes[0]], against_others).astype(float))
+    return sigmoid(np.minimum(own - alone[scores.classes[0]], against_others).astype(float))
 
 
-def _margin(ranks: ArrayLike) -> Floats:
-    """How far ahead another class must be. Labels are mostly confused with their look-alikes."""
-    return np.asarray(StrayRule.MARGIN + StrayRule.MARGIN_BY_RANK * np.log1p(ranks))
+def _offsets(scores: ClassScores) -> tuple[Floats, Floats]:
+    """For each class, the part of its log-odds that is put down to its name, and how far that is
+    above the other classes'. A class that is wholly wrong has neither, and one that is too small to
+    outvote a stray lacks the second."""
+    medians = np.array([np.median(each.log_odds) for each in scores.settled])
+    sizes = np.bincount(scores.classes[0, scores.distinct])
+    alone = np.where(medians >= MAY_SHOW, StrayRule.NAMES_SHARE * medians, 0)
+    is_known = (medians >= MAY_SHOW) & (sizes > 2)
+    mean = alone[is_known].mean() if is_known.any() else 0
+    return alone, np.where(is_known, alone - mean, 0)
 
 
 def _match_of_absence(log_odds: Floats) -> Floats:
@@ -118,7 +122,7 @@ def _findings(scores: ClassScores, numbers: Sequence[int]) -> Iterator[Finding]:
         own, other = scores.classes[[0, row], column]
         log_odds, of_homonym = scores.log_odds[:, column], scores.homonym_log_odds[column]
         # A homonym that is far ahead of the best class is no class of the set.
-        fits = log_odds[row] >= max(SHOWS, of_homonym - _margin(1).item())
+        fits = log_odds[row] >= max(SHOWS, of_homonym - StrayRule.HOMONYM_MARGIN)
         is_like = scores.settled[other].is_private and scores.likeness[row, column] > 0
         suggested = numbers[other] if row and (fits or is_like) else None
         shown = scores.homonyms[column] if of_homonym >= max(SHOWS, log_odds[0]) else None
