@@ -30,6 +30,12 @@ LOOK_ALIKES = (
     "filing_cabinet bench chair bow_tie tie bicycle motorcycle face_powder lipstick"
 )
 """In pairs."""
+TUNED_ON = (
+    "strawberry pineapple lion monkey balance_beam volleyball french_horn violin frog fox "
+    "jellyfish mushroom crutch swimming_trunks airplane watercraft banana pomegranate snail "
+    "armadillo harmonica maraca hair_spray hair_dryer chain_saw power_drill bagel pizza "
+    "computer_keyboard remote_control"
+)
 LARGE_LOOK_ALIKES = (
     "shepherd_dog terrier hound toy_dog edible_fruit vegetable amphibian lizard wading_bird "
     "passerine bony_fish crustacean"
@@ -105,14 +111,16 @@ def labelled() -> tuple[Photos, dict[str, str]]:
 
 def look_alikes(home: Path, **settings: bool) -> None:
     by_id, names = labelled()
-    by_name = {names[synset]: photos for synset, photos in by_id.items()}
-    photos = {name: by_name[name.replace("_", " ")] for name in LOOK_ALIKES.split()}
+    by_name = {names[synset].replace(" ", "_"): photos for synset, photos in by_id.items()}
+    photos = {name: by_name[name] for name in LOOK_ALIKES.split()}
     swaps("30 look-alikes, five photos each", photos, home, 5, 10, **settings)
     if not settings:
         swaps("30 look-alikes, two photos each", photos, home, 2, 9)
         swaps("30 look-alikes, one photo each", photos, home, 1, 9)
         coded = {f"xq{number}z": each for number, each in enumerate(photos.values())}
         swaps("30 look-alikes, under codes", coded, home)
+        tuned = {name: by_name[name] for name in TUNED_ON.split()}
+        swaps("30 others, on which the rule was chosen", tuned, home, 5, 5)
 
 
 def objects(home: Path) -> None:

@@ -179,8 +179,7 @@ def _estimates(
             own, likeness = each.log_odds[block], classmates.likeness(places[block])
             log_odds = cosines(candidates.vectors[places[block]], directions)
             log_odds += own - log_odds[number]
-            own = np.zeros_like(own) if each.is_private else own
-            log_odds[is_private], log_odds[number] = own - constants.PRIVATE_MARGIN, own
+            log_odds[is_private] = 0 if each.is_private else own
             log_odds[list(kin - {number})] = NEVER
             nearness = log_odds + constants.CLASSMATES_PRIOR[1] * likeness
             nearness[number] = -np.inf

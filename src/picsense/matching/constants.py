@@ -64,8 +64,6 @@ ESTIMATE_SLACK = 3
 """In log-odds. A class that is estimated to be further behind a picture's own cannot win."""
 UNSEEN_CLASSMATES = 2
 """As if a class had this many more pictures, of other things: one classmate is weak evidence."""
-PRIVATE_MARGIN = 1
-"""In log-odds. A class known only by its pictures starts this far behind a picture's own."""
 NAMES_WEIGHTS, CLASSMATES_WEIGHTS = (1, 0.75, 0.5, 0.25), (0, 2.5, 5, 10, 20, 40)
 """Each data set's own labels choose among these."""
 CLASSMATES_PRIOR = 2, 20
@@ -82,6 +80,8 @@ class StrayRule:
     MARGIN, MARGIN_BY_RANK = 0.5, 1.5
     """In log-odds. The k-th most alike class must be ahead by the first, and log k times the
     second. Smaller margins catch hardly more swaps, and flag more good photos."""
+    PRIVATE_MARGIN = 1
+    """More, for a class that is known only by its pictures. It halves the good photos flagged."""
     HOMONYM_MARGIN = 3
     """A word's other senses include near ones, such as a gun's gunman, which may lead by less."""
     NAMES_SHARE = 0.5

@@ -84,6 +84,8 @@ def _match(scores: ClassScores) -> Floats:
     own, (alone, among) = scores.log_odds[0], _offsets(scores)
     logits = scores.logits - among[scores.classes]
     margins = StrayRule.MARGIN + StrayRule.MARGIN_BY_RANK * np.log1p(scores.ranks[1:])
+    is_private = np.array([each.is_private for each in scores.settled])
+    margins += StrayRule.PRIVATE_MARGIN * is_private[scores.classes[1:]]
     lead = (logits[0] - logits[1:] + margins).min(axis=0, initial=np.inf)
     lead = np.minimum(lead, own - scores.homonym_log_odds + StrayRule.HOMONYM_MARGIN)
     # The other must also beat "none of them": a cluttered photo shows many things a little.
