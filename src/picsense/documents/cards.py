@@ -10,6 +10,7 @@ from picsense.documents.lists import Entry
 from picsense.documents.saved import ListDocument
 from picsense.lexicon import Sense
 from picsense.pictures.credit import Credit
+from picsense.pictures.crossing import CrossedOut
 from picsense.results import RankedPicture
 from picsense.support.records import HIDDEN, Record, shown
 
@@ -36,6 +37,8 @@ class Card(Record):
     """Where the phrase has the word."""
     sense_probability: float | None = None
     """The chance that `sense` is the one meant. None if the method cannot tell."""
+    negated: bool = False
+    """Whether the picture is crossed out."""
 
     @shown
     def word(self) -> str:
@@ -71,6 +74,11 @@ class Card(Record):
     def sure_sense(self) -> Sense | None:
         is_sure = self.sense_probability is None or self.sense_probability >= SURE_OF_SENSE
         return self.sense if is_sure else None
+
+    @property
+    def drawn(self) -> str | CrossedOut | None:
+        """What an output shows, as `pages.reduced_pictures` takes it."""
+        return CrossedOut(self.picture) if self.picture and self.negated else self.picture
 
     @property
     def phrase_parts(self) -> tuple[str, str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from picsense.errors import unknown
 
@@ -17,6 +17,48 @@ class Source(NamedTuple):
     file: str
     name: str
     licence: str
+
+
+@dataclass(frozen=True)
+class Negation:
+    """How a language denies. Each is a list as in `Language`, and a word may be in several.
+
+    `ne+pas` is a "ne" that has a "pas" nearby, with no punctuation between them.
+    """
+
+    before: str = ""
+    """They deny the verb or the state that follows: "I do *not* kick"."""
+    around: str = ""
+    """They deny their clause's verb, on whichever side it stands: "ich trete *nicht*"."""
+    narrow: str = ""
+    """They deny only the noun or act that they go with: "*no* sweets", "*without* running"."""
+    exceptions: str = ""
+    """Phrases that have one of those and deny nothing: "not only"."""
+
+    stopping: str = ""
+    """Verbs that deny the act after them: "*stop* kicking". Verbs are listed by their lemmas."""
+    stop_links: str = ""
+    """What leads from such a verb to the act: "dejar *de* pegar"."""
+    gerund: str = ""
+    """The act's ending, where it needs no link."""
+
+    auxiliaries: str = ""
+    """Verbs that leave the denial to the word after them: "*am* not scared"."""
+    passing: str = ""
+    """Verbs that share it with a verb or an adjective after them: "do not *want* to hit"."""
+    light: str = ""
+    """Verbs that also share it with their object: "do not *make* noise"."""
+    approving: str = ""
+    """Words that share it with the act that they judge: "hitting is not *okay*"."""
+
+    alternatives: str = ""
+    """Conjunctions that carry a denial on: "kick *or* bite"."""
+    additions: str = ""
+    """Those that carry it on only within a list or a close pair: "kick *and* scream"."""
+    ends: str = ""
+    """Words that begin another clause: "but", "because", "who"."""
+    subjects: str = ""
+    """Pronouns that show a new clause: "don't run or *you* will fall"."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +103,13 @@ class Language:
     """Pronouns, auxiliaries and particles: what shows that a phrase is a sentence."""
     modals: str = ""
     """With the contractions. After a determiner one is a noun, as in "a can"."""
-    negations: str = ""
-    """The words that deny what they stand beside."""
+    negation: Negation | None = None
+    yes: str = ""
+    no: str = ""
+    """The answers."""
+    social: str = ""
+    """Greetings and courtesies."""
+    question_words: str = ""
     particles: str = ""
     """What makes a new verb of a verb, and may stand apart from it: "put it on"."""
     joins_particles: bool = False
@@ -90,6 +137,15 @@ class Language:
     """Another language's code, which its rows bear by mistake."""
 
     @cached_property
+    def negations(self) -> str:
+        """The single words that deny what they stand beside. Of "don't", that is its "t"."""
+        of = self.negation or Negation()
+        entries = (
+            each.partition("+")[0] for each in f"{of.before} {of.around} {of.narrow}".split()
+        )
+        return " ".join(each.rpartition("'")[2] for each in entries if "_" not in each)
+
+    @cached_property
     def sources(self) -> list[Source]:
         extended = [
             ("wikt", self.wiktionary, "Wiktionary", "CC BY-SA"),
@@ -106,8 +162,12 @@ def pairs(listed: str) -> list[tuple[str, str]]:
     return [(old, new) for old, _, new in (pair.partition(":") for pair in listed.split())]
 
 
+def _language(code: str, negation: Mapping[str, str] | None = None, **rest: Any) -> Language:
+    return Language(code, negation=Negation(**negation) if negation else None, **rest)
+
+
 _RECORDS = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
-LANGUAGES = {code: Language(code, **_RECORDS[code]) for code in sorted(_RECORDS)}
+LANGUAGES = {code: _language(code, **_RECORDS[code]) for code in sorted(_RECORDS)}
 _BY_CODE = {
     code.lower(): each
     for each in LANGUAGES.values()

@@ -3,14 +3,18 @@
 import base64
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeVar
 
 from picsense.errors import InputError
 from picsense.pages.fitting import line_count, line_width
+from picsense.pictures.crossing import CrossedOut, crossed_out
 from picsense.pictures.errors import FolderGoneError
 from picsense.pictures.folders import is_empty
 from picsense.pictures.reading import Picture
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map
+
+Drawn = TypeVar("Drawn", bound=str | CrossedOut)
 
 
 def render(template: str, **values: object) -> bytes:
@@ -25,12 +29,26 @@ def render(template: str, **values: object) -> bytes:
 
 
 def reduced_pictures(
-    paths: Iterable[str | None], size: int, skip_unreadable: bool = False
-) -> dict[str, bytes]:
-    """Upright JPEGs of our own rendering, with no metadata, by path.
+    pictures: Iterable[Drawn | None], size: int, skip_unreadable: bool = False
+) -> dict[Drawn, bytes]:
+    """An upright JPEG of our own rendering, with no metadata, for each path or `CrossedOut`.
 
     A picture that cannot be read is an error, since the output would lack it in silence.
     """
+    paths = {
+        each: each.path if isinstance(each, CrossedOut) else str(each) for each in pictures if each
+    }
+    jpegs = _thumbnails(paths.values(), size, skip_unreadable)
+    made = {}
+    for each, path in paths.items():
+        if path is None:
+            made[each] = crossed_out(None, size)
+        elif jpeg := jpegs.get(path):
+            made[each] = crossed_out(jpeg, size) if isinstance(each, CrossedOut) else jpeg
+    return made
+
+
+def _thumbnails(paths: Iterable[str | None], size: int, skip_unreadable: bool) -> dict[str, bytes]:
     from picsense.pictures.decoding import thumbnail
 
     def reduced(picture: Picture) -> bytes | None:
@@ -54,9 +72,9 @@ def reduced_pictures(
 
 
 def inline_pictures(
-    paths: Iterable[str | None], size: int, skip_unreadable: bool = False
-) -> dict[str, str]:
+    pictures: Iterable[Drawn | None], size: int, skip_unreadable: bool = False
+) -> dict[Drawn, str]:
     return {
-        path: f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-        for path, jpeg in reduced_pictures(paths, size, skip_unreadable).items()
+        each: f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+        for each, jpeg in reduced_pictures(pictures, size, skip_unreadable).items()
     }

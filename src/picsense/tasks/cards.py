@@ -1,5 +1,6 @@
 """Finds a picture in a folder for each entry of a vocabulary list."""
 
+import logging
 import os
 import re
 from collections import defaultdict
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from picsense.documents.cards import SHARED, SURE_OF_SENSE, Card, Cards
-from picsense.documents.corrections import warn_of_unplaced
+from picsense.documents.corrections import YES, warn_of_unplaced
 from picsense.documents.lists import Columns, Entry, Vocabulary, markup
 from picsense.documents.lists.corrections import corrected
 from picsense.errors import InputError
@@ -23,11 +24,14 @@ from picsense.results import Pool, Ranking
 from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
-from picsense.tasks import chosen
+from picsense.tasks import chosen, negation
 from picsense.tasks.listing import listed
+from picsense.tasks.negation.entries import denied_acts, notes_on_entries
 from picsense.tasks.opening import Opened, opened
 
 __all__ = ["Card", "illustrate"]
+
+log = logging.getLogger(__name__)
 
 _CHOICES = 6
 _ALTERNATIVES = 3
@@ -80,6 +84,8 @@ def illustrate(
     tasks = [_task(entry, gallery, ranker, beside) for entry in entries]
     for each in dict.fromkeys(entry.lang for entry in entries):
         gallery.collection(ranker.tools(each))
+    for note in [] if gallery.served else notes_on_entries(entries):  # The API gives them itself.
+        log.warning(note)
     made = thread_map(lambda task: _card(task, gallery, ranker), tasks, cores())
     cards = Cards(progress.track(made, "Illustrating", len(tasks)), unplaced, source)
     _note_repeats(cards)
@@ -148,6 +154,11 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
     card = Card(entry, task.own.path(0) if task.own else None, notes=task.notes)
     if task.questions:
         question, ranking = _search(task.questions, gallery, ranker)
+        fixed = None if entry.picture else _from_glossary(question, ranking, gallery, ranker)
+        word, tools = markup.alternatives(entry.headword.word)[0], ranker.tools(entry.lang)
+        if acts := [] if fixed else denied_acts(word, question, ranking, tools):
+            question, ranking = _search(acts, gallery, ranker)
+            fixed = None if entry.picture else _from_glossary(question, ranking, gallery, ranker)
         card = replace(
             card,
             sense=ranking.sense,
@@ -156,12 +167,16 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
         )
         if task.own:  # The sense is read off the picture, so it is the user's that is asked.
             card = replace(card, sense=ranker.prepare(question)(task.own, None).sense)
-        elif not entry.picture and (fixed := _from_glossary(question, ranking, gallery, ranker)):
+        elif fixed:
             card = replace(card, picture=fixed)
         elif not entry.picture:
             card.notes.extend(_doubts(entry, question, ranking, ranker))
             if ranking.is_worth_a_card:
                 card = replace(card, picture=ranking.best.path, confidence=ranking.best.match)
+        if acts and not negation.shows_denial(card.picture, ranking, entry.lang):
+            card = replace(card, negated=True)
+    if entry.negated:
+        card = replace(card, negated=entry.negated == YES)
     if card.picture:
         name, credit = gallery.name_of(card.picture), gallery.credit_of(card.picture)
         card = replace(card, name=name, credit=credit)
@@ -216,10 +231,10 @@ def _target(task: _Task, ranker: Ranker) -> tuple[int, int] | None:
 
 
 def _note_repeats(cards: list[Card]) -> None:
-    users: dict[str, dict[str, list[Card]]] = defaultdict(lambda: defaultdict(list))
+    users: dict[object, dict[str, list[Card]]] = defaultdict(lambda: defaultdict(list))
     for card in cards:
-        if card.picture:
-            users[card.picture][text.normalise(card.phrase or card.word, card.lang)].append(card)
+        if card.drawn:
+            users[card.drawn][text.normalise(card.phrase or card.word, card.lang)].append(card)
     for sharing in users.values():
         first = [same[0] for same in list(sharing.values())[:4]]
         for same in sharing.values():

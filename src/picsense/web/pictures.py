@@ -1,12 +1,13 @@
 """Routes for pictures to look at. All but the demo's are our own rendering, with no metadata."""
 
+import io
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from picsense import demo
-from picsense.pictures import decoding
+from picsense.pictures import crossing, decoding
 from picsense.web import schemas
 from picsense.web.uploads import picture_of
 from picsense.web.work import Shop
@@ -33,6 +34,14 @@ async def preview(picture: UploadFile, shop: Shop, size: Side = 480) -> Response
     """A picture as picsense sees it, which a browser can show whatever its format was."""
     jpeg = await shop.decoded(lambda: decoding.thumbnail(picture_of(picture).data(), size))
     return Response(jpeg, media_type="image/jpeg")
+
+
+@router.get("/cross", responses={200: {"content": {"image/png": {}}}})
+def cross(size: Side = 480) -> Response:
+    """The mark for what is `negated`: a transparent square, to lay over the middle of a picture."""
+    crossing.cross(size).save(png := io.BytesIO(), "PNG")
+    headers = {"Cache-Control": "private, max-age=3600"}
+    return Response(png.getvalue(), media_type="image/png", headers=headers)
 
 
 @router.post("/gone")

@@ -110,6 +110,7 @@ class ListedEntry(BaseModel):
     pos: str = ""
     tags: str = ""
     lang: str = ""
+    negated: Literal["", "yes", "no"] = Field("", description="The user's own. Empty: find out.")
     extras: dict[str, str] = Field({}, description="The columns that no search uses.")
     notes: list[str] = []
     board: str | None = Field(None, description="Its board's name, if it is a button.")
@@ -143,7 +144,16 @@ class FoundSense(BaseModel):
     lemmas: list[str]
 
 
-class ReviewedCard(BaseModel):
+class Marked(BaseModel):
+    negated: bool = Field(False, description="Whether it is crossed out.")
+    marked: bool = Field(False, description="Whether the user set or cleared `negated`.")
+
+    @property
+    def mark(self) -> bool | None:
+        return self.negated if self.marked else None
+
+
+class ReviewedCard(Marked):
     picture: Seen | Own | None
     chosen: bool = Field(description="Whether the picture, or its lack, is the user's choice.")
     lang: Name
@@ -184,7 +194,7 @@ class UnitsBody(BaseModel):
     lang: Name = "en"
 
 
-class ReviewedUnit(BaseModel):
+class ReviewedUnit(Marked):
     text: str
     word: str
     picture: Seen | Own | None

@@ -29,7 +29,10 @@ _REVIEWED = TypeAdapter(list[schemas.ReviewedSentence])
 
 @router.post("/sentences")
 async def sentences(body: schemas.StoryBody, shop: Shop) -> Response:
-    """A story's sentences, each with those of its words that the whole story shows to be names."""
+    """A story's sentences, each with those of its words that the whole story shows to be names.
+
+    `notes` say if the text is plainly in another language, or if its negation is not known.
+    """
 
     def work() -> object:
         stories.check_length(len(body.text))
@@ -47,7 +50,7 @@ async def sentences(body: schemas.StoryBody, shop: Shop) -> Response:
             {"text": text, "paragraph": number, "names": sorted(names & {w.key for w in words})}
             for number, text, words in found
         ]
-        return {"sentences": listed}
+        return {"sentences": listed, "notes": teller.notes(body.text)}
 
     return await shop.answer(work)
 
@@ -96,6 +99,8 @@ async def strips(
                     credit=served.gallery.credit_of(path) if path else None,
                     name=name,
                     own=seen.chosen,
+                    negated=seen.negated,
+                    mark=seen.mark,
                 )
 
             reviewed = [
@@ -113,6 +118,7 @@ def _to_review(unit: Unit, place: Place | None, served: ServedFolder) -> dict[st
         "text": unit.text,
         "span": place and (place.start, place.end),
         "word": unit.word,
+        "negated": unit.negated,
         "sense": unit.sense and unit.sense.to_dict(),
         "picture": unit.picture and served.described(unit.picture),
         "choices": [served.described(each.path) for each in unit.choices],

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from picsense.documents import export
 from picsense.documents.cards import SHARED, Card
-from picsense.documents.corrections import NO_PICTURE
+from picsense.documents.corrections import NO_PICTURE, as_cell
 from picsense.documents.export import open_board
 from picsense.documents.lists import Entry, parse_vocabulary, read_vocabulary
 from picsense.documents.lists.boards import BoardSet, Button
@@ -18,6 +18,7 @@ from picsense.documents.lists.entries import ROLES
 from picsense.errors import InputError
 from picsense.language.tables import read_table_text
 from picsense.tasks.cards import illustrate
+from picsense.tasks.negation.entries import notes_on_entries
 from picsense.web import downloads, schemas
 from picsense.web.folder import ServedFolder
 from picsense.web.reviewing import attachment, reviewed_picture, reviewed_sense
@@ -42,6 +43,7 @@ async def illustrate_list(body: schemas.IllustrateBody, shop: Shop) -> Response:
         with noting() as notes:
             listed = parse_vocabulary(body.vocabulary, lang=body.lang, columns=body.columns)
         _check_length(listed)
+        notes += notes_on_entries(listed)
         entries = [
             replace(entry, picture=body.corrections[place], listed=entry)
             if place in body.corrections
@@ -119,6 +121,7 @@ async def deck(
             for listed, seen in zip(entries, reviewed, strict=True):
                 path, name = reviewed_picture(seen.picture, listed.word, form, served, stack)
                 changes = seen.model_dump(include={"sense", "means", "lang"})
+                changes["negated"] = as_cell(seen.mark)
                 chosen = (name or NO_PICTURE) if seen.chosen else ""
                 card = Card(
                     replace(listed, **changes, picture=chosen, listed=listed),
@@ -130,6 +133,7 @@ async def deck(
                     credit=served.gallery.credit_of(path) if path else None,
                     name=name,
                     target=seen.target,
+                    negated=seen.negated,
                 )
                 cards.append(card)
             return _file(cards, form.format, form)
@@ -141,7 +145,7 @@ def _read(form: schemas.ListForm) -> tuple[list[Entry], list[str]]:
     with on_disk(form.file) as (path, notes):
         entries = read_vocabulary(path, form.lang or None, form.columns or None)
     _check_length(entries)
-    return entries, notes
+    return entries, notes + notes_on_entries(entries)
 
 
 def _check_length(entries: Sized) -> None:
@@ -209,6 +213,7 @@ def _to_review(card: Card, served: ServedFolder, indexing: bool) -> dict[str, An
     return _shown(card, served) | {
         "picture": card.picture and served.described(card.picture),
         "chosen": bool(card.entry.picture),
+        "marked": bool(card.entry.negated),
         "named_sense": card.entry.sense,
         "means": card.entry.means,
         "target": card.target,

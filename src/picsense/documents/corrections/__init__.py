@@ -10,11 +10,15 @@ import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from picsense.errors import InputError
+from picsense.language import LANGUAGES, text
 from picsense.support.records import Record
 
 log = logging.getLogger(__name__)
 
 NO_PICTURE = "none"
+YES, NO = "yes", "no"
+"""What a user has made of `negated`. An empty one leaves it to picsense."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,21 @@ class Unplaced(Record):
     """By column."""
     place: str
     """The file and line where it still is."""
+
+
+def as_cell(negated: bool | None) -> str:
+    return "" if negated is None else YES if negated else NO
+
+
+def yes_or_no(cell: str, place: str) -> str:
+    """`YES`, `NO` or nothing, from a `negated` cell in any language."""
+    if not cell.strip():
+        return ""
+    for answer, signs in ((YES, "y x ✓ 1 1.0 true"), (NO, "n - 0 0.0 false")):
+        words = " ".join(getattr(each, answer) for each in LANGUAGES.values()).split()
+        if text.lower(cell.strip()) in (*signs.split(), *words):
+            return answer
+    raise InputError(f"{place}: negated is yes or no, not “{cell:.40}”.")
 
 
 def warn_of_unplaced(unplaced: Iterable[Unplaced]) -> None:

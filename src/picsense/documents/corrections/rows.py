@@ -16,7 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
-from picsense.documents.corrections import NO_PICTURE
+from picsense.documents.corrections import NO, NO_PICTURE, YES, yes_or_no
 from picsense.documents.corrections.damage import is_damaged, may_become_a_value
 from picsense.language import LANGUAGES, language_named
 from picsense.language.tables import HEADER_WITHIN, Table
@@ -30,6 +30,7 @@ _STAMP = re.compile(r"(?:v1|v2:(\d{1,9})/(\d{1,9})):([\w-]*):?([\w=-]*)", re.ASC
 _OF_HEADING, _OF_CELL = 3, 5  # characters
 _LONGEST_COPY = 1000  # characters
 _HAD_A_PICTURE = "picsense: had a picture"
+_FOUND_NEGATED = "picsense: found negated"
 _UNREAD = ("confidence", "credit")
 _MISREAD_MARK = "\ufeff".encode().decode("cp1252")
 
@@ -68,6 +69,12 @@ class NewRow:
     cells: Cells
     unedited: Cells
     """The cells without the user's corrections. Any that differs is a correction when read."""
+
+    def with_negated(self, is_negated: bool, is_users: bool) -> "NewRow":
+        """With that cell. The stamp tells a mark that picsense found from one that was given."""
+        cell = YES if is_negated else NO * is_users
+        found = {_FOUND_NEGATED: "" if is_users else cell}
+        return NewRow(self.cells | {"negated": cell}, self.unedited | found)
 
     def stamp(self, number: int, count: int, is_text: bool) -> Stamp:
         """`is_text` says that the format marks its cells as text, so that none becomes a number."""
@@ -108,6 +115,16 @@ class WrittenRow:
         if picture == "" and (suggested or self.was(_HAD_A_PICTURE)):
             return NO_PICTURE
         return "" if picture == suggested else picture or ""
+
+    @property
+    def negated(self) -> str:
+        """The user's or the list's. A mark that picsense found is neither; emptied, it is no."""
+        if "negated" not in self.cells:
+            return ""
+        answer = yes_or_no(self.cells["negated"], self.place)
+        if self.was(_FOUND_NEGATED):
+            return "" if answer == YES else NO
+        return answer or NO * (self.was("negated") == hash_of(YES))
 
     def restored(self, originals: Mapping[str, str]) -> "WrittenRow":
         """With these cells in place of what a spreadsheet has made of them."""

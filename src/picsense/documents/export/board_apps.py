@@ -54,7 +54,7 @@ def replace_id(fields: Json, key: str, new: str) -> None:
     fields[key] = new
 
 
-def reduced_to_fit(paths: list[str], made: BoardSet) -> dict[str, bytes]:
+def reduced_to_fit(paths: list[pages.Drawn], made: BoardSet) -> dict[pages.Drawn, bytes]:
     """JPEGs by path, as large as Cboard has room for. `paths` has one for each button to fill."""
     from picsense.pictures.decoding import thumbnail
 

@@ -35,15 +35,24 @@ def colour_of(card: Card) -> Colour | None:
     parts = card.entry.parts_of_speech
     if colour := _BY_NAME.get(parts[0] if len(parts) == 1 else text.normalise(card.entry.pos)):
         return colour
-    language, word = LANGUAGES[card.lang], text.normalise(card.word, card.lang)
+    word = text.lemma_key(card.word, card.lang)
     name = _OF_SENSE.get(card.sense.pos, "") if card.sense and card.sense.lemmas else ""
+    negation = LANGUAGES[card.lang].negation
+    is_verb = negation and word in text.listed(negation.auxiliaries, card.lang)
     # WordNet has none of these, and would take "I" for iodine.
-    for words, small in (
-        (language.prepositions, "preposition"),
-        (language.conjunctions, "conjunction"),
-        (f"{language.articles} {language.determiners}", "determiner"),
-        (language.clause_words, name if name in ("verb", "adverb") else "pronoun"),
+    for lists, small in (
+        (("question_words",), "question"),
+        (("yes", "social"), "social"),
+        (("prepositions",), "preposition"),
+        (("no", "negations"), "negation"),
+        (("conjunctions",), "conjunction"),
+        (("articles", "determiners"), "determiner"),
+        (("modals",), "verb"),
+        (
+            ("clause_words",),
+            "verb" if is_verb else name if name in ("verb", "adverb") else "pronoun",
+        ),
     ):
-        if word in text.listed(words, card.lang):
+        if word in text.kind(card.lang, *lists):
             return _BY_NAME[small]
     return _BY_NAME.get(name)

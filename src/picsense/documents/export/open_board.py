@@ -97,11 +97,11 @@ def filled(source: BoardSet, cards: list[Card], design: Design, hold: Holder) ->
 
 def _finished(made: BoardSet, cells: list[_Cell], hold: Holder) -> BoardSet:
     """Puts in the cells' pictures, and makes the boards ready for the apps."""
-    paths = [cell.card.picture for cell in cells if cell.card.picture]
+    paths = [cell.card.drawn for cell in cells if cell.card.drawn]
     pictures = board_apps.reduced_to_fit(paths, made)
     for board, button, card in cells:
-        if card.picture:
-            image_id = _add_image(board, card, pictures[card.picture], hold)
+        if card.drawn:
+            image_id = _add_image(board, card, pictures[card.drawn], hold)
             board_apps.replace_id(button, "image_id", image_id)
     board_apps.make_private(made)
     board_apps.renew_ids(made)

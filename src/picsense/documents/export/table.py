@@ -9,7 +9,7 @@ from picsense.documents.lists.table import cells_of
 
 _ALWAYS = (
     *("word", "phrase", "picture", "gloss", "confidence", "notes", "sense", "means", "suggested"),
-    *("translation", "hint", "lang"),
+    *("translation", "hint", "lang", "negated"),
 )
 _IF_USED = ("pos", "tags", "credit")
 
@@ -39,4 +39,4 @@ def _row(card: Card) -> NewRow:
         "suggested": "" if entry.picture else picture,
         "credit": str(card.credit or ""),
     }
-    return NewRow(cells_of(entry) | found, unedited)
+    return NewRow(cells_of(entry) | found, unedited).with_negated(card.negated, bool(entry.negated))

@@ -122,7 +122,7 @@ def _placed(
         """The row's entry as the list had it, so far as that can be known."""
         if not row.stamp.hashes:
             cells = cells_of(entry_from(own_cells(row), row.place))
-            return cells | {"means": "", "sense": "", "picture": ""}
+            return cells | {"means": "", "sense": "", "picture": "", "negated": ""}
         cells = own_cells(row) | {key: by_hash.get(row.was(key), "") for key in edits_of(row)}
         return cells | {"word": cells["word"] or row.cells["word"]}
 

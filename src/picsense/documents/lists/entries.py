@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from picsense.documents.corrections import yes_or_no
 from picsense.documents.lists import markup
 from picsense.documents.lists.boards import Button
 from picsense.language import language_named, notation
 
 ROLES = (
     *("word", "phrase", "translation", "hint", "means", "sense", "picture"),
-    *("pos", "tags", "lang"),
+    *("pos", "tags", "lang", "negated"),
 )
 """What a column can be: the fields of an entry that a user writes."""
 
@@ -40,6 +41,8 @@ class Entry:
     listed: "Entry | None" = field(default=None, repr=False, compare=False)
     """The entry as the list has it, if this one has been corrected."""
     notes: tuple[str, ...] = ()
+    negated: str = ""
+    """The user's own "yes" or "no" to crossing the picture out."""
 
     @property
     def headword(self) -> notation.Headword:
@@ -63,6 +66,7 @@ def entry_of(cells: Mapping[str, str], extras: Mapping[str, str], place: str) ->
     given["word"], hints = markup.without_hints(given["word"], _code(given["lang"]) or "en")
     given["lang"] = _code(given["lang"]) or given["lang"]
     given["hint"] = "; ".join(filter(None, dict.fromkeys([*hints, given["hint"]])))
+    given["negated"] = yes_or_no(given["negated"], place)
     # Under the heading "Sense", people also say in words what they mean.
     if not given["means"] and not re.search(r":|^\S*\d\S*$", given["sense"]):
         given["means"], given["sense"] = markup.plain(given["sense"]), ""

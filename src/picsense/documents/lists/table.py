@@ -46,6 +46,8 @@ def own_cells(row: WrittenRow) -> Cells:
     cells = {key: cell for key, cell in row.cells.items() if key not in _FINDINGS}
     if "picture" in cells:
         cells["picture"] = row.picture
+    if "negated" in cells:
+        cells["negated"] = row.negated
     if row.rewrites("gloss") and not (cells.get("means") and row.is_edited("means")):
         cells["means"] = row.cells["gloss"]
     return cells

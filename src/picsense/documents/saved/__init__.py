@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Generic, Self, TypeVar
 
-from picsense.documents.corrections import Unplaced
+from picsense.documents.corrections import Unplaced, as_cell
 
 SUFFIX = ".picsense"
 FOLLOWED_VERSIONS = 20
@@ -33,13 +33,15 @@ class Changes:
     means: str | None = None
     word: str | None = None
     """What to look for in place of a story's word."""
+    negated: bool | None = None
+    """Whether it is crossed out."""
 
     def given(self) -> dict[str, str | bool]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
     def cells(self) -> dict[str, str]:
         """Those that stand in place of an entry's own cells, but for its picture."""
-        cells = {"sense": self.sense, "means": self.means}
+        cells = {"sense": self.sense, "means": self.means, "negated": as_cell(self.negated) or None}
         return {role: cell for role, cell in cells.items() if cell is not None}
 
     def less_picture(self) -> Self:
@@ -153,7 +155,7 @@ class Document(Generic[Part, Where]):
 
     def unplaced(self, text: str, changes: Changes, file: Path) -> Unplaced:
         picture = self.pictures[changes.own].name if changes.own else changes.picture
-        cells = changes.less_picture().given() | {"picture": picture or ""}
+        cells = changes.less_picture().given() | changes.cells() | {"picture": picture or ""}
         return Unplaced(text, {name: str(cell) for name, cell in cells.items() if cell}, str(file))
 
     def waiting(self, file: Path) -> Iterator[Unplaced]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from picsense.documents.corrections import Unplaced, warn_of_deleted
+from picsense.documents.corrections import Unplaced, as_cell, warn_of_deleted
 from picsense.documents.corrections.rows import (
     STAMP,
     WrittenRow,
@@ -83,7 +83,7 @@ def _everywhere(rows: Sequence[WrittenRow], table: Path, words: Words) -> Iterat
     for row in rows:
         word, correction = (
             row.cells["word"],
-            Correction(0, 0, row.picture, "", row.place, table.parent),
+            Correction(0, 0, row.picture, "", "", row.place, table.parent),
         )
         places: list[Place | None]
         places = [*words.occurrences(word)] if len(pictures[text.lemma_key(word)]) == 1 else []
@@ -105,7 +105,13 @@ def would_lose(story: Story, table: Path) -> str | None:
     if (rows := read_rows(table, story.lang)) is None:
         return "is not a story's table"
     kept = Counter(
-        (*text.tokens(unit.text)[:1], unit.typed, unit.word * unit.is_asked) for unit in story.units
+        (
+            *text.tokens(unit.text)[:1],
+            unit.typed,
+            unit.word * unit.is_asked,
+            as_cell(unit.mark),
+        )
+        for unit in story.units
     )
     before = drafts_of(rows, story.lang, table.parent)
     lost = [each.text for each in _rewordings(before, story.sentences)]

@@ -35,8 +35,8 @@ def render(story: Story, suffix: str, title: str = "", path: Path | None = None)
     title = title or (story.source.title if story.source else "")
     if suffix == saved.SUFFIX:
         return as_file(story, title)
-    pictures = pages.inline_pictures((unit.picture for unit in story.units), _SIDE)
-    uses = Counter(pictures[unit.picture] for unit in story.units if unit.picture)
+    pictures = pages.inline_pictures((unit.drawn for unit in story.units), _SIDE)
+    uses = Counter(pictures[unit.drawn] for unit in story.units if unit.drawn)
     return pages.render(
         "story.html",
         story=story,

@@ -6,6 +6,7 @@ from picsense.documents.corrections import Unplaced
 from picsense.documents.saved import StoryDocument
 from picsense.lexicon import Sense
 from picsense.pictures.credit import Credit
+from picsense.pictures.crossing import CrossedOut
 from picsense.results import RankedPicture
 from picsense.support.records import HIDDEN, Record
 
@@ -30,6 +31,15 @@ class Unit(Record):
     """Whether the user chose `word`."""
     typed: str = field(default="", metadata=HIDDEN)
     """The user's picture, as the table named it."""
+    negated: bool = False
+    """Whether it is crossed out."""
+    mark: bool | None = field(default=None, metadata=HIDDEN)
+    """The same, if it was the user who set or cleared it."""
+
+    @property
+    def drawn(self) -> str | CrossedOut | None:
+        """What the page shows. A denied word with no picture still has the cross."""
+        return CrossedOut(self.picture) if self.negated else self.picture
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,8 @@ class Story(Record):
     """The corrections that were applied to no word."""
     source: StoryDocument | None = field(default=None, repr=False, compare=False, metadata=HIDDEN)
     """The story as it was given, for a `.picsense` file."""
+    notes: list[str] = field(default_factory=list)
+    """What to know before trusting the pictures, such as that the text is in another language."""
 
     @property
     def units(self) -> list[Unit]:

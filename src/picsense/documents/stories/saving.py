@@ -25,10 +25,12 @@ def as_file(story: Story, title: str) -> bytes:
     for number, sentence in enumerate(story.sentences):
         for unit, (start, end) in zip(sentence.units, sentence.spans(), strict=True):
             own = [c for c in by_sentence.get(number, ()) if start <= c.place[1] < end]
-            if not own and any(_gives(swap, unit, shown) for swap in source.swaps):
+            is_unmarked = not own and unit.mark is None
+            if is_unmarked and any(_gives(swap, unit, shown) for swap in source.swaps):
                 continue
             changes = own[0].changes if own else Changes()
             changes = replace(changes, word=unit.word if unit.is_asked else changes.word)
+            changes = replace(changes, negated=unit.mark)
             changes = shown.added(changes, unit.picture, unit.name, unit.credit, unit.own)
             if own or changes.given():
                 corrections.append(Correction((number, start, end), unit.text, changes))

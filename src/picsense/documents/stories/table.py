@@ -22,7 +22,7 @@ from picsense.language.sentences import split_sentences
 from picsense.language.tables import read_tables
 
 _PLACE = ("paragraph", "sentence", "unit")
-HEADINGS = ("text", "picture", "word", "gloss", *_PLACE, "suggested", "lang", "credit")
+HEADINGS = ("text", "picture", "word", "gloss", *_PLACE, "suggested", "lang", "credit", "negated")
 WORDING = ("text", *_PLACE)
 """The columns that say what the story is."""
 # In the stamp of a unit that is not spaced as its language is, as in "Mum/Dad": the sign before it.
@@ -39,6 +39,8 @@ class Correction:
     """A path, or "none"."""
     word: str
     """What to look for instead."""
+    negated: str
+    """Yes or no."""
     place: str
     beside: Path
 
@@ -78,7 +80,8 @@ def _row(unit: Unit, others: dict[str, str], table: Path | None) -> NewRow:
         "credit": str(unit.credit or ""),
     }
     # What the user chose has no hash, and so is still a correction when it is read again.
-    return NewRow(cells | found, cells | {"word": "" if unit.is_asked else unit.word})
+    row = NewRow(cells | found, cells | {"word": "" if unit.is_asked else unit.word})
+    return row.with_negated(unit.negated, unit.mark is not None)
 
 
 def read_rows(path: Path, lang: str) -> list[WrittenRow] | None:
@@ -120,7 +123,7 @@ def drafts_of(rows: list[WrittenRow], lang: str, beside: Path) -> list[Draft]:
     return drafts
 
 
-def changes_of(row: WrittenRow) -> tuple[str, str]:
-    """The user's picture, and the user's word."""
+def changes_of(row: WrittenRow) -> tuple[str, str, str]:
+    """The user's picture, word and `negated`."""
     word = row.cells["word"] if row.is_edited("word") else ""
-    return row.picture, word if text.normalise(word) else ""
+    return row.picture, word if text.normalise(word) else "", row.negated

@@ -1,5 +1,6 @@
 """A text as strips of pictures, one for each sentence. docs/stories.md explains it."""
 
+import logging
 import os
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -7,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from picsense.documents.corrections import Unplaced, warn_of_unplaced
+from picsense.documents.corrections import YES, Unplaced, warn_of_unplaced
 from picsense.documents.corrections.rows import warn_of_damage
 from picsense.documents.saved import (
     SUFFIX,
@@ -33,6 +34,8 @@ from picsense.support.parallel import cores, thread_map
 from picsense.tasks.opening import Opened, opened
 from picsense.tasks.stories.saved import applied
 from picsense.tasks.stories.telling import Teller
+
+log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 50_000
 
@@ -64,6 +67,9 @@ def story(
         text = Path(text)
     drafts, source = _drafts(text, lang, gallery)
     teller = Teller(gallery, lang := source.lang)
+    notes = teller.notes(" ".join(each.text for each in drafts))
+    for note in notes:
+        log.warning(note)
     unplaced: list[Unplaced] = []
     if isinstance(text, os.PathLike) and is_document(text):
         drafts, source, unplaced = applied(source, Path(text), drafts, splitter(teller), gallery)
@@ -83,7 +89,7 @@ def story(
         return _as_typed(Sentence(draft.text, units, draft.paragraph), draft.corrections)
 
     told = progress.track(thread_map(tell, drafts, cores()), "Finding pictures", len(drafts))
-    return Story(list(told), lang, unplaced, source)
+    return Story(list(told), lang, unplaced, source, notes)
 
 
 def splitter(teller: Teller) -> Splitter:
@@ -91,11 +97,14 @@ def splitter(teller: Teller) -> Splitter:
 
 
 def _as_typed(sentence: Sentence, corrections: Sequence[Correction]) -> Sentence:
-    """Each unit with the name that its correction gave the picture."""
+    """Each unit with the name that its correction gave the picture, and with the user's mark."""
     units, starts = list(sentence.units), [start for start, _ in sentence.spans()]
     for each in corrections:
         place = bisect_right(starts, each.start) - 1
         units[place] = replace(units[place], typed=each.picture)
+        if each.negated:
+            mark = each.negated == YES
+            units[place] = replace(units[place], negated=mark, mark=mark)
     return replace(sentence, units=units)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from more_itertools import map_reduce
 
-from picsense.documents.corrections import Unplaced
+from picsense.documents.corrections import Unplaced, as_cell
 from picsense.documents.saved import Changes, Line, StoryDocument
 from picsense.documents.stories.following import Following, Place, Splitter, Words
 from picsense.documents.stories.table import Correction, Draft
@@ -36,7 +36,8 @@ def applied(
 
     def correction(place: Place, changes: Changes) -> Correction:
         picture = pictures.of(changes, words.text(place))
-        return Correction(*place[1:], picture, changes.word or "", str(file), file.parent)
+        cells = picture, changes.word or "", as_cell(changes.negated)
+        return Correction(*place[1:], *cells, str(file), file.parent)
 
     by_sentence = map_reduce(
         (each for each in dict(placed()).items() if each[1].given()),

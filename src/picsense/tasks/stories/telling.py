@@ -10,10 +10,13 @@ from picsense.documents.stories.records import Unit
 from picsense.documents.stories.table import Correction
 from picsense.errors import InputError
 from picsense.indexing.gallery import Gallery
+from picsense.language import LANGUAGES, text
+from picsense.language.guessing import other_language
+from picsense.language.text import Span
 from picsense.matching import LIKELY
 from picsense.protocol import Question
 from picsense.results import Ranking
-from picsense.tasks import chosen
+from picsense.tasks import chosen, negation
 from picsense.tasks.stories.expressions import Expression, expression_at
 from picsense.tasks.stories.words import Word, Words
 
@@ -33,6 +36,7 @@ class _Part:
     """The words that its picture shows as one, if they are more than its own."""
     is_users: bool = False
     """Whether the picture is the user's choice, or one of the user's own."""
+    ranking: Ranking | None = None
 
 
 class Teller:
@@ -46,16 +50,37 @@ class Teller:
     def words(self, sentence: str) -> list[Word]:
         return Words(sentence, self._lang, self._tools.lexicon).each
 
+    def notes(self, story: str) -> list[str]:
+        """What a user must be told of the text before trusting its pictures."""
+        notes, own = negation.notes_on([self._lang]), LANGUAGES[self._lang]
+        if other := other_language(story, self._lang, self._tools.lexicon.has):
+            notes.append(
+                f"The text looks {other.name}, but was read as {own.name}, so its pictures will be "
+                f"wrong. Set the language to {other.name} ({other.code})."
+            )
+        return notes
+
     def units(
         self, sentence: str, names: Collection[str], corrections: Sequence[Correction]
     ) -> list[Unit]:
         """`names` are the words that the rest of the story shows to be names."""
         words = Words(sentence, self._lang, self._tools.lexicon, names)
-        parts = self._joined(words, list(self._parts(words, corrections)))
+        pictured = [each for each in corrections if each.picture or each.word]
+        parts = self._joined(words, list(self._parts(words, pictured)))
         cuts = [_cut(sentence, *words.each[p.places.start - 1 :][:2]) for p in parts[1:]]
         texts = [sentence[start:end].strip() for start, end in pairwise([0, *cuts, len(sentence)])]
-        units = [part.unit for part in parts] or [Unit("")]
+        denied = negation.denied(sentence, self._lang, self._tools)
+        units = [replace(p.unit, negated=self._is_negated(p, words, denied)) for p in parts]
+        units = units or [Unit("")]
         return [self._named(replace(u, text=own)) for u, own in zip(units, texts, strict=True)]
+
+    def _is_negated(self, part: _Part, words: Words, denied: Sequence[Span]) -> bool:
+        own, picture = words.each[part.places.start : part.places.stop], part.unit.picture
+        is_denied = any(start < own[-1].span[1] and own[0].span[0] < end for start, end in denied)
+        # "Can't" may have been given the picture for "can".
+        if picture and own[0].key in text.kind(self._lang, "modals"):
+            is_denied |= negation.has_trigger(own[0].key, self._lang)
+        return is_denied and not negation.shows_denial(picture, part.ranking, self._lang)
 
     def _parts(self, words: Words, corrections: Sequence[Correction]) -> Iterator[_Part]:
         """One for each expression of the lexicon, each corrected stretch, and each other word."""
@@ -98,7 +123,7 @@ class Teller:
         span = ranking.details.get("set_phrase") if unit.picture else None
         set_phrase = words.within(places.start, question, span) if span else None
         is_users = bool(unit.picture) and not ranking.best.credit
-        return _Part(places, unit, expression, set_phrase, is_users)
+        return _Part(places, unit, expression, set_phrase, is_users, ranking)
 
     def _joined(self, words: Words, parts: list[_Part]) -> list[_Part]:
         """A set phrase takes in its words, the longest first; and a verb its nearby particle."""
@@ -115,7 +140,8 @@ class Teller:
                 longer = range(whole.start, max(whole.stop, particle + 1))
                 whole = longer if _may_join(part, longer, parts) else whole
             others = [each for each in parts if each.places.start not in whole]
-            joined = _Part(whole, part.unit, is_users=part.is_users or whole != part.places)
+            is_users = part.is_users or whole != part.places
+            joined = _Part(whole, part.unit, is_users=is_users, ranking=part.ranking)
             parts = sorted([*others, joined], key=lambda each: each.places.start)
         return parts
 

@@ -50,10 +50,10 @@ _COLLECTION = "collection.anki2"
 def write(cards: list[Card], design: Design, earlier: Path | IO[bytes] | None = None) -> bytes:
     """`earlier` is the deck that this one replaces, which tells what has changed."""
     title, now = _printable(design.title), int(time.time())
-    pictures = pages.reduced_pictures((card.picture for card in cards), 800)
+    pictures = pages.reduced_pictures((card.drawn for card in cards), 800)
     names = {path: f"picsense-{digest(jpeg).hex()}.jpg" for path, jpeg in pictures.items()}
     made = [
-        Note(_fields(card, names.get(card.picture or "", ""), design.front), _tags(card, design))
+        Note(_fields(card, names.get(card.drawn or "", ""), design.front), _tags(card, design))
         for card in cards
     ]
     try:

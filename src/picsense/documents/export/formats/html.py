@@ -15,8 +15,8 @@ from picsense.language import LANGUAGES
 
 def write(cards: list[Card], design: Design) -> bytes:
     printed, values = classroom.lay_out(cards, design) if design.sheet else _board(cards, design)
-    pictures = pages.inline_pictures((card.picture for card in printed), 480)
-    uses = Counter(pictures[card.picture] for card in printed if card.picture)
+    pictures = pages.inline_pictures((card.drawn for card in printed), 480)
+    uses = Counter(pictures[card.drawn] for card in printed if card.drawn)
     return pages.render(
         f"cards/{design.sheet or 'board'}.html",
         title=design.title,

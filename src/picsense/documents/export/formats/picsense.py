@@ -3,8 +3,10 @@
 import csv
 import io
 from dataclasses import replace
+from typing import Any
 
 from picsense.documents.cards import Card, Cards
+from picsense.documents.corrections import YES
 from picsense.documents.export.design import Design, Format
 from picsense.documents.lists import Entry
 from picsense.documents.lists.entries import ROLES
@@ -19,7 +21,7 @@ from picsense.documents.saved import (
 )
 from picsense.documents.saved.shown import Shown
 
-_CORRECTED = ("sense", "means")
+_CORRECTED = ("sense", "means", "negated")
 
 
 def _write(cards: list[Card], design: Design) -> bytes:
@@ -67,7 +69,10 @@ def _uncorrected(card: Card) -> Entry:
 def _with_meaning(changes: Changes, entry: Entry) -> Changes:
     listed = cells_of(entry.listed or entry)
     edits = {role: getattr(entry, role) for role in _CORRECTED}
-    return replace(changes, **{role: cell for role, cell in edits.items() if cell != listed[role]})
+    changed: dict[str, Any] = {role: cell for role, cell in edits.items() if cell != listed[role]}
+    if "negated" in changed:
+        changed["negated"] = entry.negated == YES if entry.negated else None
+    return replace(changes, **changed)
 
 
 def _less_language(parts: list[dict[str, str]]) -> list[dict[str, str]]:
