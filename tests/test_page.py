@@ -22,7 +22,9 @@ from pages import (
     settle,
     submit_list,
     table,
+    tell,
     visiting,
+    word,
 )
 from PIL import Image
 from playwright.sync_api import expect
@@ -136,7 +138,7 @@ def test_a_workbook_names_its_language_and_its_translations(page, tmp_path):
     page.locator("#file").set_input_files(tmp_path / "Animali.xlsx")
     assert_shows(page, "il pipistrello", "flying-bat.png")
     page.reload()
-    expect(page.locator("#list-notes")).to_contain_text("in Italian")
+    expect(page.get_by_label("Language")).to_have_value("it")
     expect(page.locator(".card")).to_contain_text("not used to find the picture: Level")
     expect(page.get_by_label("Name of the deck")).to_have_value("Animali")
     [row] = table(download(page, "CSV"))
@@ -155,13 +157,13 @@ def test_the_mark_and_the_meaning_stay_while_the_word_is_there(page):
     expect(means).to_have_value("a machine for lifting")
     assert_accessible(page)
 
-    for typed, word in {
+    for typed, marks in {
         "a bat at work": "bat",
         "I like the mouse & the …": "mouse",
         "the teacher's dog's": "dog",
     }.items():
         phrase.fill(typed)
-        expect(marked(page)).to_have_text(word)
+        expect(marked(page)).to_have_text(marks)
     expect(means).to_have_value("")
 
     phrase.fill("a crane-operator sees a crane fly")
@@ -284,27 +286,23 @@ def test_unsure_is_said(page):
 
 @pytest.mark.data
 def test_a_story_over_the_symbols_where_a_click_swaps_one(browser, monkeypatch, fresh_cache):
-    def symbols(word):
-        return button(page, f"Change the symbol for {word}").locator("img")
-
-    def tell(text):
-        page.get_by_label("A short story").fill(text)
-        button(page, "Add symbols").click()
+    def symbols(text):
+        return word(page, text).locator("img")
 
     monkeypatch.setenv("PICSENSE_SYMBOLS_SOURCE", str(DATA / "symbols" / "mulberry"))
     with serving() as address, visiting(browser, address, "#story") as page:
-        tell("Sam eats an apple. Sam drinks milk.")
+        tell(page, "Sam eats an apple. Sam drinks milk.")
         expect(symbols("apple")).to_have_attribute("alt", "apple.svg")
         expect(page.get_by_role("link", name="CC BY-SA")).to_be_visible()
         symbols("apple").click()
         page.get_by_label("Search for another").fill("Zwiebel")
         button(page, "Use onion.svg").click()
         button(page, "Change the symbol for Sam").first.click()
-        page.get_by_label("In all 2 places").check()
+        page.get_by_label("In all places").check()
         page.locator("#own-picture").set_input_files(FLYING_BAT)
         expect(symbols("Sam")).to_have_count(2)
 
-        tell("We sleep. Sam drinks milk. Sam eats a big apple.")
+        tell(page, "We sleep. Sam drinks milk. Sam eats a big apple.")
         expect(page.locator(".sentence")).to_have_count(3)
         page.reload()
         expect(symbols("apple")).to_have_attribute("alt", "onion.svg")

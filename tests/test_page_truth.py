@@ -1,10 +1,8 @@
 """The page keeps the user's work, and stays true while the folder changes. A stand-in ranks."""
 
-import base64
 import io
 import json
 import os
-import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -19,6 +17,7 @@ from pages import (
     best,
     button,
     card,
+    colours_in,
     download,
     go,
     settle,
@@ -26,7 +25,6 @@ from pages import (
     table,
     visiting,
 )
-from PIL import Image
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.real
@@ -73,12 +71,6 @@ def page(browser, address, photos):
 
 def of(colour):
     return f"{colour}/IMG_0021.jpg"
-
-
-def colours_in(board):
-    found = re.findall(rb"data:image/jpeg;base64,([\w+/=]+)", board)
-    pixels = [Image.open(io.BytesIO(base64.b64decode(each))).getpixel((9, 9)) for each in found]
-    return [tuple(round(value / 255) for value in pixel) for pixel in pixels]
 
 
 def start_slow_indexing(page, photos, count=400, size=(64, 48)):
@@ -347,7 +339,7 @@ def test_a_text_file_opens_for_editing_and_a_board_is_filled_in(page, tmp_path):
     ]
     assert (filled["ext_mine"], "image_id" in filled) == (7, True)
     button(page, "Type a list instead").click()
-    expect(page.get_by_label("Name of the deck")).to_have_value("")
+    expect(page.locator("#document h2")).to_have_text("A new list")
 
 
 def test_a_list_that_is_submitted_during_indexing_updates(page, photos):

@@ -12,7 +12,7 @@ from picsense import __version__, demo
 from picsense.errors import PicsenseError, StorageError
 from picsense.language import LANGUAGES
 from picsense.ranker import Ranker
-from picsense.web import corrections, pictures, questions, schemas, stories, vocabulary
+from picsense.web import corrections, documents, pictures, questions, schemas, stories, vocabulary
 from picsense.web.folder import ServedFolder
 from picsense.web.guard import MAX_REQUEST_BYTES, STATIC, Guard
 from picsense.web.work import AsciiJson, Workshop
@@ -44,7 +44,7 @@ def create_app(
     for kind in (PicsenseError, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
     app.mount("/static", StaticFiles(directory=STATIC))
-    for routes in (questions, vocabulary, stories, corrections, pictures):
+    for routes in (questions, vocabulary, stories, corrections, documents, pictures):
         app.include_router(routes.router)
     offer = {
         "run": secrets.token_hex(8),

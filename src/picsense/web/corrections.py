@@ -4,16 +4,11 @@ The page sends the earlier versions with the places of their corrections, the la
 each correction's new place, or null, and so the server never sees what a correction holds.
 """
 
-from collections.abc import Hashable, Iterable
-from typing import TypeVar
-
 from fastapi import APIRouter, Response
 
-from picsense.documents.lists import Entry
-from picsense.documents.lists.entries import ROLES
 from picsense.documents.lists.following import follow_entries
-from picsense.documents.lists.table import cells_of
-from picsense.documents.stories.following import Following, Place, Words
+from picsense.documents.saved import each_once
+from picsense.documents.stories.following import Following, Words
 from picsense.tasks.stories import check_length, splitter
 from picsense.tasks.stories.telling import Teller
 from picsense.web import schemas
@@ -21,19 +16,18 @@ from picsense.web.work import Shop
 
 router = APIRouter(prefix="/api/placed")
 
-T = TypeVar("T", bound=Hashable)
-
 
 @router.post("/entries")
 async def placed_entries(body: schemas.ListVersions, shop: Shop) -> Response:
     """A place is an entry's number."""
 
-    def cells(entries: list[schemas.ListedEntry]) -> list[dict[str, str]]:
-        return [cells_of(Entry(**each.model_dump(include={*ROLES, "extras"}))) for each in entries]
+    def cells(entries: list[schemas.Cells]) -> list[dict[str, str]]:
+        return [each.model_dump() for each in entries]
 
     def work() -> object:
         now = cells(body.now)
-        return _answer(map(follow_entries(cells(v.parts), now).get, v.places) for v in body.before)
+        places = (map(follow_entries(cells(v.parts), now).get, v.places) for v in body.before)
+        return {"places": each_once(places)}
 
     return await shop.answer(work)
 
@@ -51,21 +45,8 @@ async def placed_words(body: schemas.StoryVersions, shop: Shop) -> Response:
             return Words(sentences, split, lang)
 
         now = words(body.now)
-        return _answer(
-            map(Following(words(each.parts), now), map(Place._make, each.places))
-            for each in body.before
-        )
+        places = (map(Following(words(each.parts), now), each.places) for each in body.before)
+        everywhere = [[*now.wherever(word)] for word in body.everywhere]
+        return {"places": each_once(places), "everywhere": everywhere}
 
     return await shop.answer(work)
-
-
-def _answer(versions: Iterable[Iterable[T | None]]) -> object:
-    """A place that a later correction has taken is not given again."""
-    taken: set[T | None] = set()
-
-    def free(place: T | None) -> T | None:
-        is_taken = place in taken
-        taken.add(place)
-        return None if is_taken else place
-
-    return {"places": [[*map(free, places)] for places in versions]}

@@ -14,6 +14,7 @@ from picsense.indexing.collection import Collection
 from picsense.indexing.gallery import Folders, Gallery
 from picsense.pictures import decoding
 from picsense.pictures.folders import Folder, Patterns, is_inside
+from picsense.pictures.names import read_name
 from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker
 from picsense.store.files import StrPath
@@ -121,6 +122,7 @@ class ServedFolder:
         return {
             "path": path,
             "name": self.gallery.name_of(path),
+            "caption": credit and _caption(path),
             "location": os.path.abspath(path),  # noqa: PTH100 - links stay as the user has them
             "thumbnail": self.thumbnail_address(path),
             "credit": credit and credit.to_dict(),
@@ -160,3 +162,9 @@ class ServedFolder:
 
     def _collection(self) -> Collection:
         return self.gallery.collection(self.ranker.tools())
+
+
+def _caption(path: str) -> str:
+    """A symbol's name as words: "to watch" for `watch_,_to_2.svg`."""
+    name = read_name(Path(path).name.partition(".")[0])
+    return "to " * bool(name.is_verb) + name.words

@@ -31,6 +31,11 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# The page prints a download in this frame, which has its styles and pictures inside, and no script.
+_PRINTING = "/static/print.html"
+_PRINT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
+)
 _TOO_LARGE = f"The request is larger than {MAX_REQUEST_BYTES >> 20} MB. Send fewer pictures."
 
 
@@ -48,6 +53,8 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
+                if scope["path"] == _PRINTING:
+                    headers["Content-Security-Policy"] = _PRINT_POLICY
                 # Else a browser keeps some of the page's modules through an upgrade.
                 headers.setdefault("Cache-Control", "no-cache")
             await send(message)

@@ -1,10 +1,10 @@
 """From what a user reviewed on the page to a file that holds just that."""
 
 from contextlib import ExitStack
-from pathlib import PureWindowsPath
 
 from fastapi import Response
 
+from picsense.documents.saved import portable
 from picsense.errors import InputError
 from picsense.lexicon import Sense
 from picsense.ranker import Ranker
@@ -29,7 +29,7 @@ def reviewed_picture(
         upload = form.pictures[seen.upload]
         upload.file.seek(0)
         path, _ = stack.enter_context(on_disk(upload))
-        return str(path), PureWindowsPath(upload.filename or "picture").name
+        return str(path), portable(upload.filename or "picture")
     if served.read(seen.path, seen.thumbnail) is None:
         raise InputError(
             f"The picture for “{word}” has moved or changed, so nothing was saved. "

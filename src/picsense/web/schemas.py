@@ -15,17 +15,19 @@ from typing import (
 )
 
 from fastapi import UploadFile
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from picsense import results
 from picsense.documents import export, groups
+from picsense.documents.saved import FOLLOWED_VERSIONS
 from picsense.language.text import MAX_CHARACTERS
 from picsense.lexicon import Sense
 from picsense.support.records import members
 from picsense.tasks import stories
 
 MAX_PICTURES, MAX_PICTURE_BYTES = 200, 50 * 2**20
-MAX_TOP, MAX_ENTRIES, MAX_VERSIONS = 500, 1000, 20
+MAX_TOP, MAX_ENTRIES = 500, 1000
+MAX_OWN_PICTURES = 990  # A form holds 1,000 files.
 
 Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 Name = Annotated[str, Field(max_length=200)]
@@ -97,6 +99,7 @@ class FileForm(BaseModel):
 
 class ListForm(FileForm):
     columns: Text = ""
+    assumed: Name = Field("", description="The language, if neither `lang` nor the list names one.")
 
 
 class ListedEntry(BaseModel):
@@ -134,6 +137,19 @@ class Own(BaseModel):
     upload: int = Field(ge=0, description="Its place among the request's `pictures`.")
 
 
+class OfButton(BaseModel):
+    """The picture that the entry's button has on its board."""
+
+    button: Literal[True]
+
+
+class SentDocument(BaseModel):
+    """As `document.json` of a `.picsense` file, but for where its pictures are."""
+
+    model_config = ConfigDict(extra="allow")
+    pictures: dict[str, Own]
+
+
 class GoneBody(BaseModel):
     pictures: list[Seen] = Field(max_length=20 * MAX_ENTRIES)
 
@@ -154,7 +170,7 @@ class Marked(BaseModel):
 
 
 class ReviewedCard(Marked):
-    picture: Seen | Own | None
+    picture: Seen | Own | OfButton | None
     chosen: bool = Field(description="Whether the picture, or its lack, is the user's choice.")
     lang: Name
     sense: Name
@@ -167,7 +183,8 @@ class ReviewedCard(Marked):
 
 
 class WithOwnPictures(BaseModel):
-    pictures: list[UploadFile] = Field([], max_length=MAX_PICTURES)
+    pictures: list[UploadFile] = Field([], max_length=MAX_OWN_PICTURES)
+    document: UploadFile | None = Field(None, description="JSON, for a `.picsense` file.")
 
 
 class DeckForm(ListForm, Design, WithOwnPictures):
@@ -184,9 +201,17 @@ class StoryBody(BaseModel):
     lang: Name = "en"
 
 
+class CorrectedWords(BaseModel):
+    start: int
+    end: int
+    word: Text = Field("", description="What to look for instead.")
+    has_picture: bool = Field(False, description="The user has chosen one, or none.")
+
+
 class ListedSentence(BaseModel):
     text: str = Field(min_length=1, max_length=stories.MAX_CHARACTERS)
     names: list[str] = []
+    corrections: list[CorrectedWords] = Field([], max_length=MAX_ENTRIES)
 
 
 class UnitsBody(BaseModel):
@@ -197,6 +222,7 @@ class UnitsBody(BaseModel):
 class ReviewedUnit(Marked):
     text: str
     word: str
+    is_asked: bool = False
     picture: Seen | Own | None
     chosen: bool
     found: FoundSense | None
@@ -212,17 +238,25 @@ class StripsForm(WithOwnPictures):
     sentences: UploadFile = Field(description="JSON: what was reviewed.")
     lang: Name = "en"
     title: Name = ""
-    format: Literal["html", "csv", "xlsx"]
+    format: Literal["html", "csv", "xlsx", "picsense"]
+
+
+class Cells(BaseModel):
+    """An entry's cells, by heading."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, str] = Field(init=False)
+    word: str
 
 
 class ListVersion(BaseModel):
-    parts: list[ListedEntry] = Field(max_length=MAX_ENTRIES)
+    parts: list[Cells] = Field(max_length=MAX_ENTRIES)
     places: list[int] = Field(max_length=MAX_ENTRIES)
 
 
 class ListVersions(BaseModel):
-    now: list[ListedEntry] = Field(max_length=MAX_ENTRIES)
-    before: list[ListVersion] = Field(max_length=MAX_VERSIONS)
+    now: list[Cells] = Field(max_length=MAX_ENTRIES)
+    before: list[ListVersion] = Field(max_length=FOLLOWED_VERSIONS)
 
 
 class KeptSentence(BaseModel):
@@ -237,7 +271,8 @@ class StoryVersion(BaseModel):
 
 class StoryVersions(BaseModel):
     now: list[KeptSentence]
-    before: list[StoryVersion] = Field(max_length=MAX_VERSIONS)
+    before: list[StoryVersion] = Field(max_length=FOLLOWED_VERSIONS)
+    everywhere: list[Text] = Field([], max_length=MAX_ENTRIES, description="Words to find.")
     lang: Name = "en"
 
 
@@ -247,6 +282,7 @@ _ADDED: dict[type, dict[str, Any]] = {
     results.RankedPicture: {
         "thumbnail": (str | None, Field(None, description="For a picture of the folder.")),
         "name": (str | None, Field(None, description="Its path within its folder.")),
+        "caption": (str | None, Field(None, description="A symbol's name, as words.")),
         "location": (str | None, Field(None, description="Its absolute path.")),
     },
     results.Ranking: {

@@ -1,21 +1,26 @@
 """Routes for the page's stories: split a text, find symbols, and save what was reviewed."""
 
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Response
 from pydantic import TypeAdapter
 
+from picsense.documents.corrections import NO_PICTURE
 from picsense.documents.export.spreadsheets import SPREADSHEETS
+from picsense.documents.saved import archive
 from picsense.documents.stories.following import Place, Words
 from picsense.documents.stories.output import render
 from picsense.documents.stories.records import Sentence, Story, Unit
+from picsense.documents.stories.table import Correction
 from picsense.errors import InputError
 from picsense.language.sentences import paragraphs
 from picsense.support.parallel import cores, thread_map
 from picsense.tasks import stories
 from picsense.tasks.stories.telling import Teller
 from picsense.web import schemas
+from picsense.web.documents import source_of
 from picsense.web.folder import ServedFolder
 from picsense.web.reviewing import attachment, reviewed_picture, reviewed_sense
 from picsense.web.uploads import parsed
@@ -24,6 +29,7 @@ from picsense.web.work import Shop
 router = APIRouter(prefix="/api")
 
 _MEDIA_TYPES = {"html": "text/html"} | {k[1:]: each.media_type for k, each in SPREADSHEETS.items()}
+_MEDIA_TYPES["picsense"] = archive.MEDIA_TYPE
 _REVIEWED = TypeAdapter(list[schemas.ReviewedSentence])
 
 
@@ -65,12 +71,18 @@ async def units(body: schemas.UnitsBody, shop: Shop) -> Response:
         teller = Teller(served.gallery, lang := shop.ranker.language(body.lang))
 
         def shown(asked: schemas.ListedSentence) -> object:
-            told = Sentence(asked.text, teller.units(asked.text, asked.names, []))
+            # The page has the chosen pictures, and needs only to have the units cut to fit them.
+            corrections = [
+                Correction(c.start, c.end, NO_PICTURE * c.has_picture, c.word, "", "", Path())
+                for c in asked.corrections
+            ]
+            told = Sentence(asked.text, teller.units(asked.text, asked.names, corrections))
             words = Words([told], stories.splitter(teller), lang)
             places = (words.span(words.within(Place(0, *span))) for span in told.spans())
             return {
                 "units": [
-                    _to_review(*each, served) for each in zip(told.units, places, strict=True)
+                    _to_review(unit, place, served) | _key(place, words, asked.names)
+                    for unit, place in zip(told.units, places, strict=True)
                 ]
             }
 
@@ -87,6 +99,7 @@ async def strips(
 
     def work() -> object:
         served, lang = shop.served, shop.ranker.language(form.lang)
+        source = source_of(form, "story", served)
         with ExitStack() as stack:
 
             def unit(seen: schemas.ReviewedUnit) -> Unit:
@@ -101,16 +114,25 @@ async def strips(
                     own=seen.chosen,
                     negated=seen.negated,
                     mark=seen.mark,
+                    is_asked=seen.is_asked,
                 )
 
             reviewed = [
                 Sentence(each.text, list(map(unit, each.units)), each.paragraph)
                 for each in parsed(form.sentences, _REVIEWED)
             ]
-            content = render(Story(reviewed, lang), f".{form.format}", form.title)
+            story = Story(reviewed, lang, source=source)
+            content = render(story, f".{form.format}", form.title)
         return attachment(content, _MEDIA_TYPES[form.format], f"story.{form.format}")
 
     return await shop.answer(work)
+
+
+def _key(place: Place | None, words: Words, names: list[str]) -> dict[str, Any]:
+    """What a swap that holds everywhere calls these words. Only a name has a capital."""
+    written = words.text(place) if place else ""
+    is_name = bool(place and written[0].isupper() and words.keys[words.within(place)[0]] in names)
+    return {"key": written if is_name else written.lower(), "is_name": is_name}
 
 
 def _to_review(unit: Unit, place: Place | None, served: ServedFolder) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Routes for lists. `illustrate` does all at once; the page reads, reviews and saves in steps."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sized
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Annotated, Any
@@ -9,17 +9,20 @@ from fastapi import APIRouter, Form, Response
 from pydantic import TypeAdapter
 
 from picsense.documents import export
-from picsense.documents.cards import SHARED, Card
+from picsense.documents.cards import SHARED, Card, Cards
 from picsense.documents.corrections import NO_PICTURE, as_cell
 from picsense.documents.export import open_board
-from picsense.documents.lists import Entry, parse_vocabulary, read_vocabulary
+from picsense.documents.lists import Entry, boards, parse_vocabulary, read_vocabulary
 from picsense.documents.lists.boards import BoardSet, Button
 from picsense.documents.lists.entries import ROLES
+from picsense.documents.lists.table import filled_cells
+from picsense.documents.saved import ListDocument
 from picsense.errors import InputError
 from picsense.language.tables import read_table_text
 from picsense.tasks.cards import illustrate
 from picsense.tasks.negation.entries import notes_on_entries
-from picsense.web import downloads, schemas
+from picsense.web import buttons, downloads, schemas
+from picsense.web.documents import source_of
 from picsense.web.folder import ServedFolder
 from picsense.web.reviewing import attachment, reviewed_picture, reviewed_sense
 from picsense.web.uploads import on_disk, parsed
@@ -78,11 +81,16 @@ async def text_of(
 async def entries_of(
     form: Annotated[schemas.ListForm, Form(media_type=_MULTIPART)], shop: Shop
 ) -> Response:
-    """A list's entries, and notes on how it was read."""
+    """A list's entries, their cells, a board's pictures, and notes on how it was read."""
 
     def work() -> object:
         entries, notes = _read(form)
-        return {"entries": [_listed(entry).model_dump() for entry in entries], "notes": notes}
+        return {
+            "entries": [_listed(entry).model_dump() for entry in entries],
+            "cells": [*map(filled_cells, entries)],
+            "pictures": buttons.previews(entries),
+            "notes": notes,
+        }
 
     return await shop.answer(work)
 
@@ -117,9 +125,13 @@ async def deck(
         if len(reviewed) != len(entries):
             raise InputError(f"The list has {len(entries)} entries, and needs a card for each.")
         with ExitStack() as stack:
-            cards = []
+            cards = Cards(source=_source(form, served))
             for listed, seen in zip(entries, reviewed, strict=True):
-                path, name = reviewed_picture(seen.picture, listed.word, form, served, stack)
+                if isinstance(seen.picture, schemas.OfButton):
+                    path, name, credit = buttons.on_disk(listed, stack)
+                else:
+                    path, name = reviewed_picture(seen.picture, listed.word, form, served, stack)
+                    credit = served.gallery.credit_of(path) if path else None
                 changes = seen.model_dump(include={"sense", "means", "lang"})
                 changes["negated"] = as_cell(seen.mark)
                 chosen = (name or NO_PICTURE) if seen.chosen else ""
@@ -130,7 +142,7 @@ async def deck(
                     sense_probability=seen.sense_probability,
                     confidence=seen.confidence,
                     notes=seen.notes,
-                    credit=served.gallery.credit_of(path) if path else None,
+                    credit=credit,
                     name=name,
                     target=seen.target,
                     negated=seen.negated,
@@ -142,10 +154,22 @@ async def deck(
 
 
 def _read(form: schemas.ListForm) -> tuple[list[Entry], list[str]]:
-    with on_disk(form.file) as (path, notes):
-        entries = read_vocabulary(path, form.lang or None, form.columns or None)
+    for lang in (form.lang, form.assumed):
+        form.file.file.seek(0)
+        with on_disk(form.file) as (path, notes):
+            entries = read_vocabulary(path, lang or None, form.columns or None)
+        if form.assumed in ("", "en") or any(entry.lang for entry in entries):
+            break
     _check_length(entries)
     return entries, notes + notes_on_entries(entries)
+
+
+def _source(form: schemas.DeckForm, served: ServedFolder) -> ListDocument | None:
+    source = source_of(form, "list", served)
+    if source and (form.file.filename or "").lower().endswith(boards.SUFFIXES):
+        form.file.file.seek(0)
+        return replace(source, board=form.file.file.read())
+    return source
 
 
 def _check_length(entries: Sized) -> None:
@@ -221,9 +245,9 @@ def _to_review(card: Card, served: ServedFolder, indexing: bool) -> dict[str, An
     }
 
 
-def _file(cards: Sequence[Card], suffix: str, design: schemas.Design) -> Response:
+def _file(cards: Cards, suffix: str, design: schemas.Design) -> Response:
     chosen = export.FORMATS[f".{suffix}"]
     options = design.model_dump(include=set(schemas.Design.model_fields))
     options["grid"] = design.grid or None
-    content = downloads.written(chosen, list(cards), **options)
+    content = downloads.written(chosen, cards, **options)
     return attachment(content, chosen.media_type, f"vocabulary.{suffix}")

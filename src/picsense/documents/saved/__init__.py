@@ -111,7 +111,7 @@ class Settings:
 class Document(Generic[Part, Where]):
     title: str = ""
     lang: str = ""
-    """Empty for a list whose entries are in several languages."""
+    """Empty for a list in several languages, or in one that nobody has named."""
     text: str = ""
     settings: Settings = Settings()
     versions: list[Version[Part, Where]] = field(default_factory=list)

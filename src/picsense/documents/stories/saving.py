@@ -1,15 +1,17 @@
 """A story whole, with its corrections and the user's own pictures, as a `.picsense` file."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from more_itertools import map_reduce
 
 from picsense.documents import saved
-from picsense.documents.corrections import NO_PICTURE
+from picsense.documents.corrections import NO_PICTURE, YES
 from picsense.documents.saved import Changes, Correction, Line, Version, archive
 from picsense.documents.saved.shown import Shown
 from picsense.documents.stories.records import Story, Unit
+from picsense.documents.stories.table import Draft
 from picsense.language import text
 
 
@@ -31,12 +33,32 @@ def as_file(story: Story, title: str) -> bytes:
             changes = own[0].changes if own else Changes()
             changes = replace(changes, word=unit.word if unit.is_asked else changes.word)
             changes = replace(changes, negated=unit.mark)
-            changes = shown.added(changes, unit.picture, unit.name, unit.credit, unit.own)
+            if unit.own or changes.given() or not own:  # Else it only exempts the word from a swap.
+                changes = shown.added(changes, unit.picture, unit.name, unit.credit, unit.own)
             if own or changes.given():
                 corrections.append(Correction((number, start, end), unit.text, changes))
     document = replace(source, title=title, lang=story.lang, text=source.text or _as_text(parts))
     versions = [Version(parts, corrections), *earlier]
     return archive.encoded(replace(document, versions=versions, pictures=shown.pictures), "story")
+
+
+def from_drafts(drafts: Sequence[Draft], source: saved.StoryDocument) -> saved.StoryDocument:
+    """The story that a table tells, with the corrections in it."""
+    parts = [Line(each.text, each.paragraph) for each in drafts]
+    corrections = [
+        Correction(
+            (number, each.start, each.end),
+            draft.text[each.start : each.end],
+            Changes(
+                picture=each.picture or None,
+                word=each.word or None,
+                negated=each.negated == YES if each.negated else None,
+            ),
+        )
+        for number, draft in enumerate(drafts)
+        for each in draft.corrections
+    ]
+    return replace(source, text=_as_text(parts), versions=[Version(parts, corrections)])
 
 
 def _gives(swap: saved.Swap, unit: Unit, shown: Shown) -> bool:

@@ -65,7 +65,7 @@ def story(
     gallery = opened(folder, settings)
     if isinstance(text, str) and not gallery.served and Path(text[-10:]).suffix.lower() in _FILES:
         text = Path(text)
-    drafts, source = _drafts(text, lang, gallery)
+    drafts, source = drafted(text, lang, gallery)
     teller = Teller(gallery, lang := source.lang)
     notes = teller.notes(" ".join(each.text for each in drafts))
     for note in notes:
@@ -108,7 +108,7 @@ def _as_typed(sentence: Sentence, corrections: Sequence[Correction]) -> Sentence
     return replace(sentence, units=units)
 
 
-def _drafts(
+def drafted(
     text: StrPath, named: str | None, gallery: Gallery
 ) -> tuple[list[Draft], StoryDocument]:
     """The sentences, and the document with their language: a table or a saved story has its own."""

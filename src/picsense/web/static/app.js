@@ -1,17 +1,25 @@
 // Starts the page, and shows the screen that the address names.
 //
-// A screen keeps its own state. It has a `title`, `address()`, `view()` and `isBusy()`; `open(query)`
-// for when it is shown; `refresh()` for when the folder has changed; and perhaps `take(files)`.
+// A screen keeps its own state. It has a `title`, an `audience` and a `purpose`; `address()`, `view()`
+// and `isBusy()`; `open(query)` for when it is shown; and `refresh()` for when the folder has changed.
+// It may have `take(files)`, and the `desk` of its document or else `steps` to undo.
 
 import { goTo, readAddress } from "./lib/address.js";
 import { drawWith, h, redraw, render } from "./lib/dom.js";
 import { keep, recall } from "./lib/kept.js";
+import { isSaved, openFile } from "./lib/opening.js";
+import { previewAgain } from "./lib/own.js";
+import { returnToPlace } from "./lib/scrolling.js";
 import { follow, server } from "./lib/server.js";
 import { changeSettings } from "./lib/settings.js";
+import { keepSweeping } from "./lib/sweeping.js";
 import { failure } from "./parts/controls.js";
+import { documents } from "./parts/documents.js";
 import { downloadNotes, header, standing } from "./parts/frame.js";
 import { picker, pickerTakes, refreshPicker } from "./parts/picker.js";
+import { tryPicturesAgain } from "./parts/pictures.js";
 import { viewer } from "./parts/viewer.js";
+import { dismissWelcome, welcome } from "./parts/welcome.js";
 import rank from "./screens/rank.js";
 import search from "./screens/search.js";
 import sort from "./screens/sort.js";
@@ -23,16 +31,21 @@ let current;
 let isStale = false;
 
 function screens() {
-  const { folder } = server.status;
-  if (!folder) return { rank };
-  return { rank, search, ...(folder.folders.length < 2 && { sort }), list, story };
+  return server.status.folder ? { rank, search, sort, list, story } : { rank };
+}
+
+const isOffered = (screen) => Object.values(screens()).includes(screen);
+
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
 function open() {
   if (!location.hash) goTo((screens()[recall("last", {}).screen] ?? rank).address(), "replace");
   const { screen, query } = readAddress();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   current = Object.hasOwn(screens(), screen) ? screens()[screen] : rank;
+  if (current !== rank) dismissWelcome();
   keep("last", { screen });
   changeSettings(query.lang ? { method: current.hasMethod ? "" : undefined, ...query } : {});
   current.open(query);
@@ -40,6 +53,7 @@ function open() {
 }
 
 function settingsChanged(changes) {
+  if (current.desk) return current.desk.choose(changes);
   changeSettings(changes);
   goTo(current.address(), "step");
   open();
@@ -57,6 +71,7 @@ function draw() {
   const main = h(
     "main",
     { key: current.title },
+    current === rank && welcome([list, story, search, sort, rank].filter(isOffered)),
     standing(current, current !== rank),
     current.view(),
   );
@@ -64,15 +79,34 @@ function draw() {
     header(Object.values(screens()), current, settingsChanged),
     main,
     downloadNotes(),
+    documents(),
     picker(),
     viewer(),
   ];
-  return render(root, parts.filter(Boolean));
+  render(root, parts.filter(Boolean));
+  return returnToPlace();
 }
 
-const take = (files) => files.length > 0 && (pickerTakes() ?? current?.take)?.(files);
+function take(files) {
+  if (!(files.length && current)) return;
+  if (isSaved(files[0]) && isOffered(list)) {
+    if (!current.desk) location.assign(list.address()); // That screen says what goes wrong.
+    openFile(files[0], "list");
+  } else (pickerTakes() ?? current.take)?.(files);
+}
 
 window.onhashchange = () => current && open();
+
+window.onpopstate = closeDialogs;
+
+document.onkeydown = (event) => {
+  const steps = current?.desk?.steps ?? current?.steps;
+  const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+  if (!(steps && isUndo) || event.target.closest("input, textarea, dialog")) return;
+  event.preventDefault();
+  if (event.shiftKey) steps.redo();
+  else steps.undo();
+};
 
 document.onpaste = ({ clipboardData, target }) => {
   // A spreadsheet offers its cells as a picture too.
@@ -90,9 +124,12 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
 }
 
 drawWith(draw);
+keepSweeping();
 follow(() => {
-  if (Object.values(screens()).includes(current)) isStale = true;
+  if (isOffered(current)) isStale = true;
   else open();
   refreshPicker();
+  previewAgain();
+  tryPicturesAgain();
   redraw();
 });

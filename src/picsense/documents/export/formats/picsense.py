@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +21,7 @@ from picsense.documents.saved import (
     archive,
 )
 from picsense.documents.saved.shown import Shown
+from picsense.errors import InputError
 
 _CORRECTED = ("sense", "means", "negated")
 
@@ -36,6 +38,8 @@ def _write(cards: list[Card], design: Design) -> bytes:
         text, columns = _as_table(entries, lang)
         settings = replace(source.settings, columns=columns)
         source = replace(source, text=text, board=b"", settings=settings)
+    elif lang == "en" and not any("lang" in cells for cells in present.parts):
+        lang = ""  # It was only assumed, and to state it could change how the columns are read.
     is_in_step = [each["word"] for each in present.parts] == [each["word"] for each in parts]
     if not is_in_step:  # A program has picked out some of the cards.
         present, earlier = Version([], []), [present, *earlier]
@@ -52,12 +56,19 @@ def _write(cards: list[Card], design: Design) -> bytes:
         source.settings,
         front=design.front,
         tags=design.tags if isinstance(design.tags, str) else ",".join(design.tags),
-        grid="x".join(map(str, design.cells() or ())),
+        grid="x".join(map(str, design.cells() or ())) or _usable(source.settings.grid),
         colours=design.colours,
     )
     document = replace(source, title=design.title, lang=lang, settings=settings)
     versions = [Version(parts, corrections), *earlier]
     return archive.encoded(replace(document, versions=versions, pictures=shown.pictures), "list")
+
+
+def _usable(grid: str) -> str:
+    """The page keeps a grid as it was typed."""
+    with suppress(InputError):
+        return grid if Design("any", grid=grid).cells() else ""
+    return ""
 
 
 def _uncorrected(card: Card) -> Entry:

@@ -17,5 +17,15 @@ export function addressOf(screen, values = {}) {
 export function goTo(address, how) {
   const goesOn = how === "replace" || (how === "typing" && performance.now() < typedAt + PAUSE);
   typedAt = how === "typing" ? performance.now() : Number.NEGATIVE_INFINITY;
-  if (address !== location.hash) history[goesOn ? "replaceState" : "pushState"](null, "", address);
+  if (address === location.hash) return;
+  history[goesOn || history.state?.isDialog ? "replaceState" : "pushState"](null, "", address);
+}
+
+/** A dialog is a step of its own, so that Back closes it and stays on the screen. */
+export function enterDialog() {
+  if (!history.state?.isDialog) history.pushState({ isDialog: true }, "");
+}
+
+export function leaveDialog() {
+  if (history.state?.isDialog) history.back();
 }

@@ -1,5 +1,7 @@
 // Requests. Every failure becomes an Error whose message is fit to show.
 
+import { inPageTerms } from "./wording.js";
+
 async function call(path, options) {
   const response = await fetch(path, options).catch((error) => {
     throw options.signal?.aborted ? error : new Error(NO_ANSWER);
@@ -7,7 +9,9 @@ async function call(path, options) {
   if (response.ok) return response;
   if (response.status === 401) throw new Error("picsense asks for its token. Reload the page.");
   const { detail } = await response.json().catch(() => ({}));
-  throw new Error(detail ?? `The request failed: ${response.status} ${response.statusText}.`);
+  throw new Error(
+    inPageTerms(detail ?? `The request failed: ${response.status} ${response.statusText}.`),
+  );
 }
 
 export const NO_ANSWER = "picsense does not answer. Is it still running?";

@@ -3,14 +3,19 @@ import { redraw } from "./dom.js";
 /** Each download runs to its end, whatever the user does next. */
 export const downloads = { running: [], errors: new Map() };
 
-export async function save(name, request) {
+function offer(file, name) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** `deliver(file, name)` does something else with it than to download it. */
+export async function save(name, request, deliver = offer) {
   downloads.running.push(name);
   downloads.errors.delete(name);
   redraw();
   try {
-    const href = URL.createObjectURL(await (await request()).blob());
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    await deliver(await (await request()).blob(), name);
   } catch (error) {
     downloads.errors.set(name, error.message);
   }

@@ -1,15 +1,27 @@
-// The user's work, kept in this browser. Text is written at once, so that a reload cannot outrun it.
+// What this browser keeps. Text is written at once, so that a reload cannot outrun it.
 
 import { redraw } from "./dom.js";
 
 export const keeping = { failed: false };
 
 function fail() {
+  if (keeping.failed) return;
   keeping.failed = true;
   redraw();
 }
 
-/** Each tab has its own work, and a new tab begins with the latest. */
+/** A browser may refuse to keep anything, or have no room. */
+export function attempt(useStorage) {
+  try {
+    return useStorage();
+  } catch {
+    fail();
+  }
+}
+
+export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/** Each tab has its own, and a new tab begins with the latest. */
 export function recall(name, defaults) {
   try {
     return { ...defaults, ...JSON.parse(sessionStorage[name] ?? localStorage[name] ?? "{}") };
@@ -19,13 +31,11 @@ export function recall(name, defaults) {
 }
 
 export function keep(name, value) {
-  try {
+  attempt(() => {
     const json = JSON.stringify(value);
     sessionStorage[name] = json;
     localStorage[name] = json;
-  } catch {
-    fail();
-  }
+  });
   redraw();
 }
 
@@ -57,6 +67,9 @@ export const large = {
   get: (id) => inStore("readonly", (store) => store.get(id)),
   put: (id, value) => inStore("readwrite", (store) => store.put(value, id)),
   delete: (id) => inStore("readwrite", (store) => store.delete(id)),
+  keys: () => inStore("readonly", (store) => store.getAllKeys()),
 };
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+/** Finds what `newId` made, in any text. */
+export const IDS = /\d+-\d+-\d+/g;

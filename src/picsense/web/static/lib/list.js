@@ -2,34 +2,38 @@
 
 import { asFile, post, send } from "./api.js";
 import { Attachments, merged } from "./corrections.js";
+import { Desk } from "./desk.js";
 import { fileName, save } from "./downloads.js";
 import { Job } from "./job.js";
-import { keep, large, newId, recall } from "./kept.js";
+import { large, same } from "./kept.js";
 import { Lookups } from "./lookups.js";
-import { ownPicture, removeOwn, restoreOwn } from "./own.js";
+import { fromBase64, ownPicture, restoreOwn } from "./own.js";
 import { Corrections } from "./placing.js";
-import { settings } from "./settings.js";
-import { listVersions } from "./upgrading.js";
+import { server } from "./server.js";
+import { listVersions, shelveOldWork } from "./upgrading.js";
 
 const BLANK = {
-  text: "",
   file: null, // In place of the text: { id, name } of a workbook or a board.
   columns: "",
-  submitted: null, // The three above, as the cards were made from them.
-  versions: [], // With the corrections, as lib/placing.js keeps them.
-  title: "",
+  submitted: null, // The text and the two above, as the cards were made from them.
+  firstWords: "",
   named: null,
   front: "word",
+  tags: "",
   grid: "",
   colours: false,
+  sheet: "",
   doubtfulFirst: true,
 };
+const BOARDS = ["html", "obf", "obz"];
 
-export const state = recall("list", structuredClone(BLANK));
+shelveOldWork("list");
+export const desk = new Desk("list", BLANK, { left, replaced });
+export const { state } = desk;
+export const change = (changes) => desk.change(changes);
 /** Its result has `rows`, `notes`, and the `form` that they were read from. */
 export const reading = new Job();
-export const opening = new Job();
-export const corrections = new Corrections({ state, change }, "/api/placed/entries");
+export const corrections = new Corrections(desk, "/api/placed/entries");
 export const cards = new Lookups("cards", {
   atOnce: 8,
   async ask(requests) {
@@ -43,84 +47,91 @@ export const cards = new Lookups("cards", {
   lacks: ({ picture, chosen, lost }) => lost || !(picture || chosen),
 });
 
-export function change(changes) {
-  keep("list", Object.assign(state, changes));
+function left() {
+  reading.clear();
+  cards.want([]);
 }
 
-// English is only what we assume, so a list that names its language is believed.
-const statedLanguage = () => (settings.lang === "en" ? "" : settings.lang);
+function replaced() {
+  corrections.reload();
+  if (!state.submitted) left();
+  read();
+}
+
+/** A list that names its language is believed, unless the user has chosen another for it. */
+export const languageOf = ({ lang, isLangChosen }) => (isLangChosen ? { lang } : { assumed: lang });
 
 const source = ({ text, file, columns }) => ({ text: file ? "" : text, file, columns });
 
-export const isEdited = () => JSON.stringify(source(state)) !== JSON.stringify(state.submitted);
+export const isEdited = () => !same(source(state), state.submitted);
 
 export function submit() {
-  opening.clear();
-  const before = state.submitted?.file;
-  if (before && before.id !== state.file?.id) large.delete(before.id);
-  change({ submitted: source(state) });
+  const { submitted } = state;
+  if (submitted && isEdited()) desk.record("the change of the list", { ...submitted, submitted });
+  change({ submitted: source(state), lang: desk.settings.lang });
   return read();
-}
-
-/** A file that is no list leaves the present one as it is. */
-export function openFile(file) {
-  return opening.run(async (signal) => {
-    if (file.type.startsWith("image/")) {
-      throw new Error(`${file.name} is a picture. To put it on a card, click that card first.`);
-    }
-    if (/\.(txt|csv|tsv|md)$/i.test(file.name)) {
-      const { text } = await (
-        await send("/api/text", { file, lang: settings.lang }, signal)
-      ).json();
-      change({ text, file: null });
-    } else {
-      await send("/api/entries", { file, lang: statedLanguage() }, signal);
-      const kept = { id: newId(), name: file.name };
-      await large.put(kept.id, new Blob([await file.arrayBuffer()]));
-      change({ file: kept });
-    }
-    change({ columns: "", title: file.name.replace(/\.[^.]*$/, "") });
-    submit();
-  });
 }
 
 export async function read() {
   if (!state.submitted) return;
-  const { text, file, columns } = state.submitted;
   await reading.run(async (signal) => {
-    const content = file ? await large.get(file.id) : text;
-    if (content === undefined)
-      throw new Error(`This browser no longer has ${file.name}. Open it again.`);
-    const lang = statedLanguage();
-    const form = { file: new File([content], file?.name ?? "The list"), lang, columns };
-    const { entries, notes } = await (await send("/api/entries", form, signal)).json();
-    const parts = entries.map(filledCells);
+    const form = await formOf(state.submitted);
+    const answer = await (await send("/api/entries", form, signal)).json();
+    const { entries, cells, pictures, notes } = answer;
+    signal.throwIfAborted();
     if (state.corrections) {
-      change({ versions: listVersions(state.corrections, entries), corrections: undefined });
+      change({ versions: listVersions(state.corrections, entries, cells), corrections: undefined });
     }
     await restoreOwn(corrections.all.map(({ changes }) => changes.own).filter(Boolean));
-    await corrections.follow(parts, {}, signal);
-    const rows = entries.map((entry, place) => ({
-      entry,
-      place,
-      correction: corrections.at(place),
-    }));
+    await corrections.follow(cells, {}, signal);
+    const [lang, other] = new Set(entries.map((entry) => entry.lang).filter(Boolean));
+    if (!other && server.status.languages.includes(lang)) change({ lang });
+    const rows = entries.map((entry, place) => new Row(entry, place, pictures[place]));
     return { rows, notes, form };
   });
+  if (reading.result && !reading.busy) change({ firstWords: naming().title });
   wantCards();
 }
 
-/** The browser has little room, and most cells are empty. */
-const filledCells = ({ notes, ...entry }) =>
-  Object.fromEntries(Object.entries(entry).filter(([, cell]) => cell));
+async function formOf({ text, file, columns }) {
+  const content = file ? await large.get(file.id) : text;
+  if (content === undefined) {
+    throw new Error(`This browser no longer has ${file.name}. Open it again.`);
+  }
+  const language = languageOf({ ...state, ...desk.settings });
+  return { file: new File([content], file?.name ?? "The list"), columns, ...language };
+}
+
+const boardPictures = new Map(); // Addresses, by the pictures' data.
+
+class Row {
+  /** `onBoard` is the picture that its button has, if the list is a board. */
+  constructor(entry, place, onBoard) {
+    Object.assign(this, { entry, place });
+    if (!onBoard) return;
+    const { data, ...about } = onBoard;
+    if (!boardPictures.has(data)) boardPictures.set(data, URL.createObjectURL(fromBase64(data)));
+    this.onBoard = { ...about, thumbnail: boardPictures.get(data) };
+  }
+
+  get changes() {
+    return corrections.at(this.place)?.changes;
+  }
+
+  /** The picture that it shows in place of one from the folder. */
+  get held() {
+    return ownPicture(this.changes?.own) ?? (this.changes?.picture ? undefined : this.onBoard);
+  }
+}
 
 export const rows = () => reading.result?.rows ?? [];
 
 /** The entry as it is now looked for. */
-export function requestOf({ entry, correction }) {
-  const { own, ...changes } = correction?.changes ?? {};
-  const picture = ownPicture(own) ? { picture: "none" } : {};
-  return { ...entry, ...changes, ...picture, extras: {}, method: settings.method };
+export function requestOf({ entry, changes = {}, held }) {
+  const { picture = entry.picture, sense = entry.sense, means = entry.means, negated } = changes;
+  const cells = { picture: held ? "none" : picture, sense, means };
+  if (negated !== undefined) cells.negated = negated ? "yes" : "no";
+  return { ...entry, ...cells, extras: {}, method: desk.settings.method };
 }
 
 function wantCards(urgent = []) {
@@ -128,18 +139,18 @@ function wantCards(urgent = []) {
 }
 
 export function correct(row, changes) {
-  const after = merged(row.correction?.changes, changes);
-  corrections.remove((each) => each === row.correction);
   const { word, phrase, hint, translation } = row.entry;
+  const [before, after] = [corrections.at(row.place), merged(row.changes, changes)];
+  desk.record(`the change of “${word}”`, { versions: state.versions });
+  corrections.remove((each) => each === before);
   const context = phrase || hint || translation;
   const text = context ? `${word} (${context})` : word;
-  row.correction = after && { place: row.place, text, changes: after };
-  if (after) corrections.add(row.correction);
+  if (after) corrections.add({ place: row.place, text, changes: after });
   wantCards([row]);
 }
 
 export function forget(correction) {
-  removeOwn(correction.changes.own);
+  desk.record(`forgetting “${correction.text}”`, { versions: state.versions });
   corrections.remove((each) => each === correction);
 }
 
@@ -148,8 +159,7 @@ export function reviewed() {
   const all = rows().map((row) => {
     const fresh = cards.get(requestOf(row));
     row.card = fresh ?? row.card; // The last one stands in while the next is made.
-    const picture = ownPicture(row.correction?.changes.own) ?? row.card?.picture;
-    return { row, card: row.card, picture, isWaiting: !fresh };
+    return { row, card: row.card, picture: row.held ?? row.card?.picture, isWaiting: !fresh };
   });
   const users = Map.groupBy(
     all.filter(({ picture }) => picture?.path),
@@ -160,7 +170,7 @@ export function reviewed() {
   for (const each of all.filter(({ card }) => card)) {
     const sharing = (users.get(each.picture?.path) ?? []).slice(0, 4).map(nameOf);
     const others = [...new Set(sharing)].filter((name) => name !== nameOf(each));
-    const isLost = each.row.correction?.changes.own && !ownPicture(each.row.correction.changes.own);
+    const isLost = each.row.changes?.own && !ownPicture(each.row.changes.own);
     each.notes = [
       ...each.card.notes,
       isLost && "this browser no longer has your own picture",
@@ -181,11 +191,12 @@ function naming() {
 
 export const defaultTitle = () => naming().title;
 
-export function download(format, sheet = "") {
-  const attachments = new Attachments();
-  const seen = reviewed().map(({ row, card, notes }) => ({
-    picture: attachments.refer(card.picture, row.correction?.changes),
-    chosen: card.chosen,
+function asReviewed({ row, card, notes }, attachments, format) {
+  const isOnBoard = row.onBoard && row.held === row.onBoard;
+  const ofButton = format === "picsense" ? null : { button: true }; // That holds the board itself.
+  return {
+    picture: isOnBoard ? ofButton : attachments.refer(card.picture, row.changes),
+    chosen: card.chosen && !isOnBoard,
     lang: card.lang,
     sense: card.named_sense,
     means: card.means,
@@ -193,26 +204,33 @@ export function download(format, sheet = "") {
     sense_probability: card.sense_probability,
     confidence: card.confidence,
     target: card.target,
+    negated: card.negated,
+    marked: card.marked,
     notes,
-  }));
-  const { front, grid, colours } = state;
-  const title = state.title.trim() || defaultTitle();
-  if (format === "apkg") change({ named: naming() });
-  const design = { format, title, front, grid, colours, sheet };
-  const form = {
-    ...reading.result.form,
-    ...design,
-    cards: asFile(seen, "cards"),
-    pictures: attachments.files,
   };
-  save(fileName(`${title} ${sheet}`, format), () => send("/api/deck", form));
 }
 
-export function startOver() {
-  for (const { changes } of corrections.all) removeOwn(changes.own);
-  corrections.remove(() => true);
-  for (const file of [state.file, state.submitted?.file]) if (file) large.delete(file.id);
-  change({ ...structuredClone(BLANK), corrections: undefined });
-  reading.clear();
-  cards.want([]);
+/** `deliver` is as for lib/downloads.js. */
+export function download(format, deliver) {
+  const attachments = new Attachments();
+  const seen = reviewed().map((each) => asReviewed(each, attachments, format));
+  const { front, tags, colours, submitted } = state;
+  const title = state.title.trim() || defaultTitle();
+  if (format === "apkg") change({ named: naming() });
+  const sheet = format === "html" ? state.sheet : "";
+  const grid = BOARDS.includes(format) ? state.grid : "";
+  const design = { format, title, front, tags, grid, colours, sheet };
+  const form = { ...reading.result.form, ...design, cards: asFile(seen, "cards") };
+  if (format === "picsense") {
+    const settings = {
+      ...desk.settings,
+      columns: submitted.columns,
+      grid: state.grid,
+      sheet: state.sheet,
+    };
+    const { versions } = corrections;
+    form.document = attachments.describe({ text: submitted.text, versions, settings });
+  }
+  const request = () => send("/api/deck", { ...form, pictures: attachments.files });
+  save(fileName(`${title} ${sheet}`, format), request, deliver);
 }

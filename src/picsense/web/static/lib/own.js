@@ -1,4 +1,5 @@
 // The user's own pictures. They stay in this browser, and go to the server only to be looked at.
+// lib/sweeping.js removes those that nothing uses.
 
 import { send } from "./api.js";
 import { redraw } from "./dom.js";
@@ -12,6 +13,23 @@ let previews = Promise.resolve();
 
 export const ownPicture = (id) => held.get(id);
 export const ownFile = (id, name = held.get(id).name) => new File([held.get(id).blob], name);
+
+/** Its preview, since a download holds only a reduced copy anyway. */
+export function reducedFile(id) {
+  const { name, blob, preview } = held.get(id);
+  return new File([preview ?? blob], name);
+}
+
+export const fromBase64 = (jpeg) =>
+  new Blob([Uint8Array.from(atob(jpeg), (each) => each.charCodeAt(0))], { type: "image/jpeg" });
+
+/** For a JPEG that the server has given. Returns its id. */
+export async function addReduced(name, blob) {
+  const id = newId();
+  held.set(id, { name, blob, preview: blob, thumbnail: URL.createObjectURL(blob) });
+  await large.put(id, { name, blob, preview: blob });
+  return id;
+}
 
 /** Returns its id. It is copied now, since the file may be moved later. */
 export async function addOwn(file) {
@@ -39,24 +57,22 @@ export async function restoreOwn(ids) {
   return ids.filter((id) => held.has(id));
 }
 
-export function removeOwn(id) {
-  if (!id) return;
-  URL.revokeObjectURL(held.get(id)?.thumbnail);
-  held.delete(id);
-  large.delete(id);
+/** For when the server is back. */
+export function previewAgain() {
+  for (const [id, picture] of held) if (picture.problem) preview(id);
 }
 
 /** The server draws it: a browser cannot show HEIC, and would lose a black symbol on dark. */
 export function preview(id) {
   previews = previews.then(async () => {
     const picture = held.get(id);
-    if (!picture) return;
+    picture.problem = "";
     try {
       const response = await send(`/api/preview?size=${PREVIEW_SIDE}`, { picture: ownFile(id) });
       const { name, blob } = picture;
       picture.preview = await response.blob();
       picture.thumbnail = URL.createObjectURL(picture.preview);
-      if (held.has(id)) large.put(id, { name, blob, preview: picture.preview });
+      large.put(id, { name, blob, preview: picture.preview });
     } catch (error) {
       picture.problem = error.message;
     }

@@ -3,29 +3,33 @@
 // since its line may be pasted back.
 
 import { post } from "./api.js";
+import { same } from "./kept.js";
 
 const MOST_VERSIONS = 20; // In a request.
 
-const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-
 /**
- * `work` is lib/list.js or lib/story.js. Its `state.versions` are `{ parts, corrections }`, the
+ * The `desk` has `state.versions`, which are `{ parts, corrections }`, the
  * latest first: `parts` are entries or sentences, and a correction is `{ place, text, changes }`.
  */
 export class Corrections {
   #present = { parts: [], corrections: [] };
   #byPlace = new Map();
 
-  constructor(work, route) {
-    Object.assign(this, { work, route });
+  constructor(desk, route) {
+    Object.assign(this, { desk, route });
   }
 
   get #earlier() {
-    return this.work.state.versions.filter((version) => version !== this.#present);
+    return this.desk.state.versions.filter((version) => version !== this.#present);
+  }
+
+  /** The present one first, even if it has no corrections. */
+  get versions() {
+    return [this.#present, ...this.#earlier];
   }
 
   get all() {
-    return this.work.state.versions.flatMap(({ corrections }) => corrections);
+    return this.desk.state.versions.flatMap(({ corrections }) => corrections);
   }
 
   get unplaced() {
@@ -42,39 +46,55 @@ export class Corrections {
   }
 
   remove(isUnwanted) {
-    for (const version of this.work.state.versions) {
+    for (const version of this.desk.state.versions) {
       version.corrections = version.corrections.filter((each) => !isUnwanted(each));
     }
     this.#keep();
   }
 
-  /** Makes these parts the present version. If that fails, every correction stays as it was. */
+  /** For when `state.versions` have been replaced. */
+  reload() {
+    const { parts } = this.#present;
+    const present = this.desk.state.versions.find((version) => same(version.parts, parts));
+    this.#present = present ?? { parts, corrections: [] };
+    this.#index();
+  }
+
+  /**
+   * Makes these parts the present version, and returns the server's answer. If that fails, every
+   * correction stays as it was.
+   */
   async follow(parts, more, signal) {
     const request = () =>
-      this.work.state.versions.slice(0, MOST_VERSIONS).map((version) => ({
+      this.desk.state.versions.slice(0, MOST_VERSIONS).map((version) => ({
         parts: version.parts,
         places: version.corrections.map(({ place }) => place),
       }));
     let before, answer;
     do {
       before = request();
-      answer = before.length && (await post(this.route, { now: parts, before, ...more }, signal));
+      const isNeeded = before.length || more.everywhere?.length;
+      answer = isNeeded ? await post(this.route, { now: parts, before, ...more }, signal) : {};
       signal.throwIfAborted();
     } while (!same(before, request())); // The user has corrected something meanwhile.
 
     this.#present = { parts, corrections: [] };
     for (const [number, places] of (answer.places ?? []).entries()) {
-      const version = this.work.state.versions[number];
+      const version = this.desk.state.versions[number];
       const moved = version.corrections.map((each, n) => ({ ...each, place: places[n] }));
       this.#present.corrections.push(...moved.filter(({ place }) => place !== null));
       version.corrections = version.corrections.filter((_, n) => places[n] === null);
     }
     this.#keep();
+    return answer;
+  }
+
+  #index() {
+    this.#byPlace = new Map(this.#present.corrections.map((each) => [String(each.place), each]));
   }
 
   #keep() {
-    this.#byPlace = new Map(this.#present.corrections.map((each) => [String(each.place), each]));
-    const versions = [this.#present, ...this.#earlier];
-    this.work.change({ versions: versions.filter(({ corrections }) => corrections.length) });
+    this.#index();
+    this.desk.change({ versions: this.versions.filter(({ corrections }) => corrections.length) });
   }
 }

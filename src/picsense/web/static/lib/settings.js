@@ -1,16 +1,22 @@
-// The language and the method, which hold for every screen.
+// The language and the method of Rank, Search and Sort. A document has its own.
 
 import { keep, recall } from "./kept.js";
 import { server } from "./server.js";
 
-export const settings = recall("settings", { lang: "en", method: "" });
+export const settings = recall("settings", { lang: "", method: "" });
 
-/** An address may be old or mistyped, so what the server lacks is not taken. */
-export function changeSettings({ lang = settings.lang, method = settings.method }) {
+/** An address or a file may be old or mistyped, so what the server lacks is not taken. */
+export function offered({ lang, method }) {
   const { languages, methods } = server.status;
-  settings.lang = languages.includes(lang) ? lang : "en";
-  settings.method = methods.slice(1).includes(method) ? method : "";
-  keep("settings", settings);
+  const browsers = navigator.languages.map((tag) => tag.split("-")[0]);
+  return {
+    lang: [lang, ...browsers].find((each) => languages.includes(each)) ?? "en",
+    method: methods.slice(1).includes(method) ? method : "",
+  };
+}
+
+export function changeSettings({ lang = settings.lang, method = settings.method }) {
+  keep("settings", Object.assign(settings, offered({ lang, method })));
 }
 
 export const languageName = (code) => server.status.language_names[code]?.[0] ?? code;

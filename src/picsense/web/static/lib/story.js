@@ -1,30 +1,31 @@
 // The Story screen's state: the text, its sentences, their symbols, and the user's swaps.
 
 import { asFile, post, send } from "./api.js";
-import { Attachments } from "./corrections.js";
+import { Attachments, isUsers, merged } from "./corrections.js";
+import { Desk, nameOf } from "./desk.js";
 import { fileName, save } from "./downloads.js";
 import { Job } from "./job.js";
-import { keep, recall } from "./kept.js";
 import { Lookups } from "./lookups.js";
-import { ownPicture, removeOwn, restoreOwn } from "./own.js";
+import { ownPicture, restoreOwn } from "./own.js";
 import { Corrections } from "./placing.js";
-import { settings } from "./settings.js";
-import { storyVersions } from "./upgrading.js";
-import { wordsOf } from "./words.js";
+import { shelveOldWork, storyVersions } from "./upgrading.js";
 
 const BLANK = {
-  text: "",
   submitted: "",
-  versions: [], // With the swaps of single words, as lib/placing.js keeps them.
   swaps: [], // { word, changes }: those that hold wherever their word stands.
-  title: "",
 };
 
-export const state = recall("story", structuredClone(BLANK));
-/** Its result has the `sentences`, each with its `text`, `paragraph` and `names`; and `lang`. */
+shelveOldWork("story");
+export const desk = new Desk("story", BLANK, { left, replaced });
+export const { state } = desk;
+export const change = (changes) => desk.change(changes);
+/**
+ * Its result has the `sentences`, each with its `text`, `paragraph` and `names`; their `lang`;
+ * `notes`; and `swapped`, which has by place the word of the swap that holds there.
+ */
 export const reading = new Job();
-export const opening = new Job();
-const corrections = new Corrections({ state, change }, "/api/placed/words");
+const corrections = new Corrections(desk, "/api/placed/words");
+const lastUnits = new Map(); // By sentence. They stand in while the next are made.
 
 export const strips = new Lookups("units", {
   atOnce: 4,
@@ -48,112 +49,177 @@ export const named = new Lookups("named", {
   lacks: ({ picture }) => !picture,
 });
 
-export function change(changes) {
-  keep("story", Object.assign(state, changes));
+function left() {
+  reading.clear();
+  lastUnits.clear();
+  strips.want([]);
+  named.want([]);
+}
+
+function replaced() {
+  corrections.reload();
+  if (!state.submitted) left();
+  read();
 }
 
 export function submit() {
-  opening.clear();
-  change({ submitted: state.text });
+  const { submitted, text } = state;
+  if (submitted && text !== submitted) {
+    desk.record("the change of the story", { text: submitted, submitted });
+  }
+  change({ submitted: text, lang: desk.settings.lang });
   return read();
-}
-
-export function openFile(file) {
-  return opening.run(async (signal) => {
-    const { text } = await (await send("/api/text", { file, lang: settings.lang }, signal)).json();
-    change({ text, title: file.name.replace(/\.[^.]*$/, "") });
-    submit();
-  });
 }
 
 export async function read() {
   if (!state.submitted) return;
-  const { lang } = settings;
+  const { lang } = desk.settings;
   await reading.run(async (signal) => {
-    const { sentences } = await post("/api/sentences", { text: state.submitted, lang }, signal);
-    const parts = sentences.map(({ text, paragraph }) => ({ text, paragraph }));
+    const answer = await post("/api/sentences", { text: state.submitted, lang }, signal);
+    signal.throwIfAborted();
+    const parts = answer.sentences.map(({ text, paragraph }) => ({ text, paragraph }));
     const { true: old, false: swaps = [] } = Object.groupBy(state.swaps, (s) => "sentence" in s);
     if (old) change({ versions: storyVersions(old, parts, lang), swaps });
-    await restoreOwn(
-      allSwaps()
-        .map(({ changes }) => changes.own)
-        .filter(Boolean),
+    const owns = allSwaps().map(({ changes }) => changes.own);
+    await restoreOwn(owns.filter(Boolean));
+    const words = swaps.map(({ word }) => word);
+    const { everywhere = [] } = await corrections.follow(
+      parts,
+      { lang, everywhere: words },
+      signal,
     );
-    await corrections.follow(parts, { lang }, signal);
-    return { sentences, lang };
+    const swapped = everywhere.flatMap((places, n) => places.map((at) => [`${at}`, words[n]]));
+    return { ...answer, lang, swapped: new Map(swapped) };
   });
-  if (!reading.result) return;
-  strips.want(reading.result.sentences.map(requestOf));
-  wantNamed();
+  want();
 }
 
-const requestOf = ({ text, names }) => ({ text, names, lang: reading.result.lang });
-const keyOf = (text) =>
-  wordsOf(text, settings.lang)
-    .map(({ key }) => key)
-    .join(" ");
 const allSwaps = () => [...corrections.all, ...state.swaps];
+const throughout = (place) => {
+  const word = reading.result.swapped.get(`${place}`);
+  return state.swaps.find((each) => each.word === word);
+};
+/** A word's own correction wins, even one that changes nothing. */
+const swapAt = (place) => corrections.at(place) ?? throughout(place);
 
-function wantNamed() {
+/** For each sentence. The server cuts its units to fit the corrections. */
+function requests() {
+  const { sentences = [], lang, swapped = new Map() } = reading.result ?? {};
+  const own = corrections.versions[0].corrections.map(({ place }) => `${place}`);
+  const places = [...new Set([...swapped.keys(), ...own])].sort();
+  const bySentence = Map.groupBy(
+    places.map((place) => place.split(",").map(Number)),
+    ([number]) => number,
+  );
+  const corrected = (place) => {
+    const { picture, own: id, word } = swapAt(place)?.changes ?? {};
+    const [, start, end] = place;
+    return picture || id || word ? [{ start, end, word, has_picture: Boolean(picture || id) }] : [];
+  };
+  return sentences.map(({ text, names }, number) => ({
+    text,
+    names,
+    lang,
+    corrections: (bySentence.get(number) ?? []).flatMap(corrected),
+  }));
+}
+
+function want() {
+  if (!reading.result) return;
   const names = allSwaps().map(({ changes }) => changes.picture);
   named.want(names.filter((name) => name && name !== "none"));
+  strips.want(requests());
+}
+
+const record = (label) => desk.record(label, { versions: state.versions, swaps: state.swaps });
+
+function remove(unwanted) {
+  change({ swaps: state.swaps.filter((each) => !unwanted.includes(each)) });
+  corrections.remove((each) => unwanted.includes(each));
 }
 
 export function forget(swap) {
-  removeOwn(swap.changes.own);
-  state.swaps = state.swaps.filter((each) => each !== swap);
-  corrections.remove((each) => each === swap);
+  record(`forgetting “${swap.text ?? swap.word}”`);
+  remove([swap]);
 }
 
-/** With no `changes`, it takes back the swap that the unit shows. */
+/** With no `changes`, it takes back what the unit shows. */
 export function swap(unit, changes, isEverywhere) {
-  const { key, place } = unit;
-  const alike = units().filter((each) => each.key === key);
-  const replaced = isEverywhere
-    ? [...alike.map((each) => corrections.at(each.place)), everywhere(key)]
-    : [corrections.at(place) ?? (!changes && everywhere(key))];
-  for (const each of replaced.filter(Boolean)) forget(each);
-  if (changes && isEverywhere) change({ swaps: [...state.swaps, { word: key, changes }] });
-  else if (changes) corrections.add({ place, text: `${key} (${unit.sentence})`, changes });
-  wantNamed();
+  const { key, place, sentence } = unit;
+  record(`the change of “${key}”`);
+  if (isEverywhere) return swapEverywhere(unit, changes);
+  const own = corrections.at(place);
+  const after = merged(swapAt(place)?.changes, changes) ?? (!own && throughout(place) && {});
+  remove([own]);
+  if (after) corrections.add({ place, text: `${key} (${sentence})`, changes: after });
+  want();
 }
 
-const everywhere = (key) => state.swaps.find(({ word }) => word === key);
+/** Gives the unit's own picture, if it has one, to its word everywhere. */
+export function spread(unit) {
+  const { picture, own } = corrections.at(unit.place)?.changes ?? {};
+  if (picture || own) swap(unit, { picture, own }, true);
+}
+
+/** Only a picture holds everywhere: whether a word is negated depends on its sentence. */
+function swapEverywhere({ key, place }, changes) {
+  const word = throughout(place)?.word ?? key;
+  const isAlike = (each) =>
+    each.key === key || reading.result.swapped.get(`${each.place}`) === word;
+  const alike = changes ? units().filter(isAlike) : [];
+  const own = alike.map((each) => corrections.at(each.place)).filter(Boolean);
+  remove([...own, state.swaps.find((each) => each.word === word)]);
+  for (const each of own.filter(({ changes: { negated } }) => negated !== undefined)) {
+    corrections.add({ ...each, changes: { negated: each.changes.negated, ...changes } });
+  }
+  if (changes) change({ swaps: [...state.swaps, { word, changes }] });
+  read();
+}
 
 function reviewedUnit(unit, number, sentence) {
   const place = unit.span && [number, ...unit.span];
-  const key = keyOf(unit.text);
-  const swap = corrections.at(place) ?? everywhere(key);
-  const changes = swap?.changes;
-  const chosen = ownPicture(changes?.own) ?? named.get(changes?.picture)?.picture;
-  const isOwn = Boolean(chosen) || changes?.picture === "none";
-  const isLost = changes && !isOwn && !named.busy;
-  const picture = isOwn ? chosen : unit.picture;
-  return { ...unit, sentence, place, key, swap, changes, isOwn, isLost, picture };
+  const swap = swapAt(place);
+  const changes = swap?.changes ?? {};
+  const chosen = ownPicture(changes.own) ?? named.get(changes.picture)?.picture;
+  const isOwn = Boolean(chosen) || changes.picture === "none";
+  return {
+    ...unit,
+    ...{ sentence, place, swap, changes, isOwn },
+    picture: isOwn ? chosen : unit.picture,
+    negated: changes.negated ?? unit.negated,
+    isEverywhere: state.swaps.includes(swap),
+    isChanged: isUsers(changes) && (isOwn || !(changes.own || changes.picture)),
+    isLost: Boolean(changes.own || changes.picture) && !isOwn && !named.busy,
+  };
 }
 
 /** The sentences that are ready, with their units as they are shown and as they are saved. */
 export function reviewed() {
-  return (reading.result?.sentences ?? []).flatMap((sentence, number) => {
-    const found = strips.get(requestOf(sentence))?.units;
-    const units = found?.map((unit) => reviewedUnit(unit, number, sentence.text));
+  return requests().flatMap((request, number) => {
+    const sentence = reading.result.sentences[number];
+    const key = `${number} ${request.lang} ${sentence.text}`;
+    lastUnits.set(key, strips.get(request)?.units ?? lastUnits.get(key));
+    const units = lastUnits.get(key)?.map((unit) => reviewedUnit(unit, number, sentence.text));
     return units ? [{ ...sentence, number, units }] : [];
   });
 }
 
 export const units = () => reviewed().flatMap((sentence) => sentence.units);
 
-/** The swaps that no unit shows, as when their word has become part of a longer unit. */
+/** The user's swaps that no unit shows, as when their word has gone. */
 export function unplaced(sentences) {
-  if (!strips.isWhole) return corrections.unplaced;
-  const shown = sentences.flatMap((sentence) => sentence.units);
-  const [swaps, keys] = ["swap", "key"].map((name) => new Set(shown.map((unit) => unit[name])));
-  return allSwaps().filter((each) => !(swaps.has(each) || keys.has(each.word)));
+  const shown = new Set(sentences.flatMap((sentence) => sentence.units.map(({ swap }) => swap)));
+  const words = new Set(reading.result.swapped.values());
+  const isUnshown = (each) => !(shown.has(each) || words.has(each.word));
+  const found =
+    strips.isWhole && !reading.busy ? allSwaps().filter(isUnshown) : corrections.unplaced;
+  return found.filter(({ changes }) => isUsers(changes));
 }
 
 export const UNTITLED = "My story";
 
-export function download(format) {
+/** `deliver` is as for lib/downloads.js. */
+export function download(format, deliver) {
   const attachments = new Attachments();
   const seen = reviewed().map(({ text, paragraph, units }) => ({
     text,
@@ -161,23 +227,20 @@ export function download(format) {
     units: units.map((unit) => ({
       text: unit.text,
       word: unit.word,
+      is_asked: Boolean(unit.changes.word),
       picture: attachments.refer(unit.picture, unit.changes) ?? null,
       chosen: unit.isOwn,
       found: unit.isOwn ? null : unit.sense,
+      negated: unit.negated,
+      marked: unit.changes.negated !== undefined,
     })),
   }));
-  const title = state.title.trim() || UNTITLED;
+  const title = format === "picsense" ? nameOf(state) : state.title.trim() || UNTITLED;
   const form = { format, title, lang: reading.result.lang, sentences: asFile(seen, "sentences") };
-  save(fileName(title, format), () =>
-    send("/api/strips", { ...form, pictures: attachments.files }),
-  );
-}
-
-export function startOver() {
-  for (const { changes } of allSwaps()) removeOwn(changes.own);
-  corrections.remove(() => true);
-  change(structuredClone(BLANK));
-  reading.clear();
-  strips.want([]);
-  named.want([]);
+  if (format === "picsense") {
+    const [{ versions }, { submitted: text, swaps }] = [corrections, state];
+    form.document = attachments.describe({ text, versions, swaps, settings: desk.settings });
+  }
+  const request = () => send("/api/strips", { ...form, pictures: attachments.files });
+  save(fileName(title, format), request, deliver);
 }

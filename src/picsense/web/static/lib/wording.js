@@ -5,3 +5,13 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Never 100%, which would claim a certainty that no model has. */
 export const percent = (share) => `${Math.min(Math.round(100 * share), 99)}%`;
+
+const CONTROLS = {
+  "--lang": "“Language”",
+  "--columns": "“The columns”",
+  "--grid": "“A board's rows × columns”",
+};
+
+/** The server's messages are the command line's, and name its options. */
+export const inPageTerms = (message) =>
+  message.replace(/--\w+/g, (option) => CONTROLS[option] ?? option);

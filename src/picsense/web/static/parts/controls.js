@@ -1,5 +1,6 @@
 // Small parts that every screen uses.
 
+import { enterDialog, leaveDialog } from "../lib/address.js";
 import { afterDrawing, h } from "../lib/dom.js";
 import { server } from "../lib/server.js";
 import { counted } from "../lib/wording.js";
@@ -59,6 +60,21 @@ export function fileButton(label, take, attributes) {
   return [
     button(label, () => document.getElementById(attributes.id).click(), { key: label }),
     h("input", { type: "file", hidden: true, onchange, ...attributes }),
+  ];
+}
+
+/** For lib/undo.js's Steps. */
+export function undoButtons(steps) {
+  const stepping = (verb, step, act) =>
+    button(verb, act, {
+      key: verb,
+      disabled: !step,
+      title: step && `${verb} ${step.label}`,
+      "aria-label": step && `${verb} ${step.label}`,
+    });
+  return [
+    stepping("Undo", steps.toUndo, () => steps.undo()),
+    steps.toRedo && stepping("Redo", steps.toRedo, () => steps.redo()),
   ];
 }
 
@@ -125,10 +141,17 @@ export const reveal = (id) =>
 
 export function dialog(key, title, close, ...content) {
   const onclick = (event) => event.target === event.currentTarget && event.target.close();
-  const mounted = (element) => element.showModal();
+  const mounted = (element) => {
+    element.showModal();
+    enterDialog();
+  };
+  const onclose = () => {
+    leaveDialog();
+    close();
+  };
   return h(
     "dialog",
-    { id: key, "aria-labelledby": `${key}-title`, onclose: close, onclick, mounted },
+    { id: key, "aria-labelledby": `${key}-title`, onclose, onclick, mounted },
     h(
       "div",
       { class: "sheet" },

@@ -32,8 +32,11 @@ const METHODS = {
   ],
 };
 
+const settingsOf = (screen) => screen.desk?.settings ?? settings;
+
 export function header(screens, current, changed) {
   const { language_names, methods } = server.status;
+  const { lang, method } = settingsOf(current);
   const languages = Object.entries(language_names)
     .map(([code, [name, own]]) => [code, own === name ? name : `${name} · ${own}`])
     .sort(([, a], [, b]) => a.localeCompare(b));
@@ -54,12 +57,12 @@ export function header(screens, current, changed) {
       { class: "settings" },
       labelled(
         "Language",
-        select(settings.lang, languages, (lang) => changed({ lang }), { id: "lang" }),
+        select(lang, languages, (code) => changed({ lang: code }), { id: "lang" }),
       ),
       current.hasMethod &&
         labelled(
           "Method",
-          select(settings.method || methods[0], named, (method) => changed({ method }), {
+          select(method || methods[0], named, (name) => changed({ method: name }), {
             id: "method",
           }),
         ),
@@ -69,7 +72,7 @@ export function header(screens, current, changed) {
 
 export function standing(current, needsFolder) {
   const { folder, no_folder } = server.status;
-  const [method, effect] = METHODS[settings.method] ?? [];
+  const [method, effect] = METHODS[settingsOf(current).method] ?? [];
   return [
     needsFolder && folder && folderLine(folder),
     h("div", { id: "banner" }, failure(server.error || (needsFolder && folder?.problem))),
@@ -81,7 +84,10 @@ export function standing(current, needsFolder) {
         no_folder,
       ),
     keeping.failed &&
-      notice("keeping", "This browser has no room to keep your work, so a reload may lose it."),
+      notice(
+        "keeping",
+        "This browser has no room to keep your work. Save it as a file, or delete older lists and stories for good.",
+      ),
     current.hasMethod &&
       method &&
       h(

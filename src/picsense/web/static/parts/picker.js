@@ -3,9 +3,8 @@
 import { get } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { Job } from "../lib/job.js";
-import { addOwn, ownPicture, preview, removeOwn } from "../lib/own.js";
+import { addOwn, ownPicture, preview } from "../lib/own.js";
 import { PAGE, search } from "../lib/searching.js";
-import { settings } from "../lib/settings.js";
 import {
   button,
   checkbox,
@@ -26,16 +25,17 @@ let state = null;
 
 /**
  * `subject()` gives, as they now are: a `title`, the `question` to search for, the `picture`,
- * `isCorrected` and `correct(changes, isEverywhere)`. A card also has its `sense` and `hasMeanings`;
- * a story's word, the `choices` to show first and how often it `repeats`.
+ * `negated`, `isCorrected` and `correct(changes, isEverywhere)`. A card also has its `sense` and
+ * `hasMeanings`. A story's word has the `choices` to show first, and `everywhere`: its `word`,
+ * whether such a swap `isShown` or `isLikely` to be wanted, and `spread()` to make one of its own.
  */
 export function openPicker(subject) {
-  const { question, hasMeanings } = subject();
+  const { question, hasMeanings, everywhere } = subject();
   const { word, phrase, lang, means = "" } = question;
   state = {
     subject,
     typed: "",
-    isEverywhere: false,
+    isEverywhere: everywhere?.isLikely,
     means,
     count: PAGE,
     error: "",
@@ -49,15 +49,13 @@ export function openPicker(subject) {
 function look(delay) {
   const { subject, typed, count, results } = state;
   const { question } = subject();
-  const query = {
-    ...(typed.trim() ? { word: typed, lang: question.lang } : question),
-    method: settings.method,
-  };
+  const { lang, method } = question;
+  const query = typed.trim() ? { word: typed, lang, method } : question;
   results.run((signal) => search(query, count, signal), delay);
 }
 
-function choose(changes) {
-  state.subject().correct(changes, state.isEverywhere);
+function choose(changes, isEverywhere = state.isEverywhere) {
+  state.subject().correct(changes, isEverywhere);
   closeDialog("picker");
 }
 
@@ -76,12 +74,8 @@ async function take([file]) {
     const own = await addOwn(file);
     await preview(own);
     const { problem } = ownPicture(own);
-    if (problem) {
-      removeOwn(own);
-      throw new Error(problem);
-    }
-    picking.subject().correct({ own }, picking.isEverywhere);
-    if (state === picking) closeDialog("picker");
+    if (problem) throw new Error(problem);
+    if (state === picking) choose({ own }); // Else another document may be open by now.
   } catch (error) {
     picking.error = `${file.name}: ${error.message}`;
     redraw();
@@ -90,6 +84,13 @@ async function take([file]) {
 
 /** While it is open, it takes what is dropped or pasted. */
 export const pickerTakes = () => state && take;
+
+/** Opens the picker, which then takes the picture as the drop goes on to the page. */
+export const onDroppedPicture = (open) => (event) => {
+  const [file] = event.dataTransfer.files;
+  const suffix = file?.name.toLowerCase().match(/\.\w+$/)?.[0];
+  if (file?.type.startsWith("image/") || PICTURE_FILES.split(",").includes(suffix)) open();
+};
 
 function close() {
   state = null;
@@ -149,6 +150,31 @@ function results({ picture: current, choices = [] }) {
   );
 }
 
+function undoing({ isCorrected, everywhere }) {
+  const undo = (label, isEverywhere) => button(label, () => choose(null, isEverywhere));
+  if (everywhere?.isShown) return [undo("Undo here", false), undo("Undo everywhere", true)];
+  return isCorrected && undo("Undo my changes", false);
+}
+
+function marks({ everywhere, negated, correct }) {
+  const spread = (isEverywhere) => {
+    state.isEverywhere = isEverywhere;
+    if (isEverywhere) everywhere.spread();
+    redraw();
+  };
+  return h(
+    "div",
+    { class: "options" },
+    everywhere &&
+      checkbox(
+        `In all places where the story has “${everywhere.word}”`,
+        Boolean(state.isEverywhere),
+        spread,
+      ),
+    checkbox("Crossed out, to say “not”", Boolean(negated), (is) => correct({ negated: is })),
+  );
+}
+
 /** For when the folder has changed. */
 export const refreshPicker = () => state && !state.results.busy && look();
 
@@ -178,14 +204,9 @@ export function picker() {
       ),
       fileButton("Add my own", take, { id: "own-picture", accept: PICTURE_FILES }),
       button("No picture", () => choose({ picture: "none" })),
-      subject.isCorrected && button("Undo my changes", () => choose(null)),
+      undoing(subject),
     ),
-    subject.repeats > 1 &&
-      checkbox(
-        `In all ${subject.repeats} places where the story has this word`,
-        state.isEverywhere,
-        (isEverywhere) => Object.assign(state, { isEverywhere }),
-      ),
+    marks(subject),
     failure(state.error),
     results(subject),
   );

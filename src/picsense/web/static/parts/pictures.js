@@ -8,6 +8,8 @@ import { enlarge } from "./viewer.js";
 
 const failed = new Map(); // An address, and the revision at which it failed.
 
+export const tryPicturesAgain = () => failed.clear();
+
 export const blank = (words) => h("span", { class: "picture blank" }, words);
 
 export function image({ thumbnail, problem, blob }, alt = "") {
@@ -27,12 +29,26 @@ export function image({ thumbnail, problem, blob }, alt = "") {
   });
 }
 
+/** With the mark that says "not" laid over it. */
+export const negatable = (picture, isNegated) =>
+  h(
+    "span",
+    { class: "negatable" },
+    picture,
+    isNegated && h("img", { class: "cross", src: "/api/cross", alt: "" }),
+  );
+
+/** A symbol is called by its words, and a user's picture by its path. */
+export const captionOf = ({ caption, name }) => caption || name;
+
 /** A long one breaks where its parts end. */
-export const pathOf = ({ name }) =>
+export const pathOf = (picture) =>
   h(
     "bdi",
-    { class: "path quiet" },
-    name.split(/(?<=[/_])|(?=\.)/).map((part) => [part, h("wbr")]),
+    { class: "path quiet", title: picture.name },
+    captionOf(picture)
+      .split(/(?<=[/_])|(?=\.)/)
+      .map((part) => [part, h("wbr")]),
   );
 
 export function tile(picture, { best, remove } = {}) {
@@ -65,7 +81,8 @@ export function credits(pictures) {
   const each = new Map(
     pictures.filter((p) => p?.credit).map(({ credit }) => [credit.author, credit]),
   );
-  const link = (href, text) => h("a", { href, target: "_blank", rel: "noreferrer" }, text);
+  const link = (href, text) =>
+    href ? h("a", { href, target: "_blank", rel: "noreferrer" }, text) : text;
   return [...each.values()].map(({ author, address, licence, licence_address }) =>
     h(
       "p",

@@ -5,10 +5,11 @@ import { ownPicture } from "../lib/own.js";
 import { counted, number } from "../lib/wording.js";
 import { button, notice, partial, progress } from "./controls.js";
 
-function described({ picture, own, sense, means }) {
+function described({ picture, own, sense, means, word, negated }) {
   const chosen = picture === "none" ? "no picture" : picture;
   const parts = [own && (ownPicture(own)?.name ?? "your own picture"), chosen];
-  return [...parts, means || (sense && "another meaning")].filter(Boolean).join(", ");
+  const mark = negated !== undefined && (negated ? "crossed out" : "not crossed out");
+  return [...parts, means || word || (sense && "another meaning"), mark].filter(Boolean).join(", ");
 }
 
 /** Names the corrections that are applied to nothing. `thing` is what one belongs to. */
@@ -34,7 +35,17 @@ export function unplacedNotes(corrections, forget, thing) {
   );
 }
 
-export function lookupNotes(lookups, done, total, things) {
+/** It floats, so that nothing shifts as it goes. */
+export const lookupProgress = (lookups, done, total, things) =>
+  lookups.busy &&
+  done < total &&
+  h(
+    "div",
+    { class: "notice plain floating", key: "progress" },
+    progress(`Finding pictures: ${number(done)} of ${number(total)} ${things}`, done, total),
+  );
+
+export function lookupNotes(lookups) {
   return [
     lookups.error &&
       h(
@@ -43,9 +54,6 @@ export function lookupNotes(lookups, done, total, things) {
         lookups.error,
         button("Try again", () => lookups.refresh()),
       ),
-    lookups.busy &&
-      done < total &&
-      progress(`Finding pictures: ${number(done)} of ${number(total)} ${things}`, done, total),
     lookups.isPartial && partial(),
     lookups.isDated &&
       notice(

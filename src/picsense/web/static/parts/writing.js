@@ -1,22 +1,24 @@
 // Where a list or a story is typed or opened, and where what is made of it is downloaded.
 
+import { isBlank } from "../lib/desk.js";
 import { h } from "../lib/dom.js";
+import { opening } from "../lib/opening.js";
+import { print } from "../lib/printing.js";
 import { inLanguage } from "../lib/settings.js";
-import { button, fileButton, form, reveal, submit } from "./controls.js";
+import { button, form, reveal, submit } from "./controls.js";
 
 /** `work` is lib/list.js or lib/story.js. `instead` stands in place of the text. */
-export function writingForm(work, { id, label, help, example, accept, action, instead }) {
-  const { state, change } = work;
+export function writingForm(work, { id, label, help, example, action, instead }) {
+  const { state, change, desk } = work;
   const start = () => {
+    opening.clear();
     work.submit();
     reveal("review");
   };
   const tryExample = () => {
-    change({ text: example });
+    change({ text: example, lang: "en" });
     start();
   };
-  const startOver = () =>
-    confirm("Remove this text and your changes from this browser?") && work.startOver();
   const text = h("textarea", {
     id,
     class: "drop-here",
@@ -26,7 +28,7 @@ export function writingForm(work, { id, label, help, example, accept, action, in
     "aria-describedby": "writing-help",
     value: state.text,
     oninput: ({ target }) => change({ text: target.value }),
-    ...inLanguage(),
+    ...inLanguage(desk.settings.lang),
   });
   return form(
     start,
@@ -40,10 +42,7 @@ export function writingForm(work, { id, label, help, example, accept, action, in
       h(
         "div",
         { class: "chips" },
-        state.text || state.submitted
-          ? button("Start over", startOver, { class: "link" })
-          : button("Try an example", tryExample, { class: "link" }),
-        fileButton("Open a file", ([file]) => work.openFile(file), { id: "file", accept }),
+        isBlank(state) && button("Try an example", tryExample, { class: "link" }),
         submit(action),
       ),
     ),
@@ -51,12 +50,21 @@ export function writingForm(work, { id, label, help, example, accept, action, in
 }
 
 /** `formats` has a label for each suffix. */
-export const downloadButtons = (work, formats, isReady, heading = "Download") =>
-  h(
-    "div",
-    { class: "chips" },
-    h("span", { class: "quiet" }, heading),
-    Object.entries(formats).map(([format, label]) =>
-      button(label, () => work.download(format), { disabled: !isReady }),
+export function outputButtons(work, formats, isReady) {
+  const making = (label, format, deliver) =>
+    button(label, () => work.download(format, deliver), { disabled: !isReady, key: format });
+  return [
+    h(
+      "div",
+      { class: "chips" },
+      making("Print", "html", print),
+      making("Save as a file", "picsense"),
     ),
-  );
+    h(
+      "div",
+      { class: "chips whole" },
+      h("span", { class: "quiet" }, "Download"),
+      Object.entries(formats).map(([format, label]) => making(label, format)),
+    ),
+  ];
+}

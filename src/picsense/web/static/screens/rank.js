@@ -3,19 +3,28 @@
 import { download, send } from "../lib/api.js";
 import { afterDrawing, h, redraw } from "../lib/dom.js";
 import { keep, recall } from "../lib/kept.js";
-import { addOwn, ownFile, ownPicture, preview, removeOwn, restoreOwn } from "../lib/own.js";
+import { addOwn, ownFile, ownPicture, preview, restoreOwn } from "../lib/own.js";
 import { Question } from "../lib/question.js";
 import { server } from "../lib/server.js";
 import { changeSettings } from "../lib/settings.js";
-import { megabytes } from "../lib/wording.js";
+import { Steps } from "../lib/undo.js";
+import { counted, megabytes } from "../lib/wording.js";
 import { answerLayout, phraseForm, ranked } from "../parts/asking.js";
-import { button, failure, fileButton, PICTURE_FILES, skippedFiles } from "../parts/controls.js";
+import {
+  button,
+  failure,
+  fileButton,
+  PICTURE_FILES,
+  skippedFiles,
+  undoButtons,
+} from "../parts/controls.js";
 import { tile } from "../parts/pictures.js";
 
 const ROOM_FOR_THE_FORM = 2 ** 20;
 
 const question = new Question("rank", rank);
 const state = { ids: [], refused: [], error: "" };
+const steps = new Steps();
 const restored = restoreOwn(recall("uploads", { ids: [] }).ids);
 let changing = restored.then((ids) => {
   state.ids = ids;
@@ -72,8 +81,12 @@ function take(files) {
 function remove(ids) {
   change(async () => {
     state.ids = state.ids.filter((id) => !ids.includes(id));
-    ids.forEach(removeOwn);
   });
+  const undo = () =>
+    change(async () => {
+      state.ids = [...new Set([...state.ids, ...ids])];
+    });
+  steps.record({ label: `removing ${counted(ids.length, "picture")}`, undo });
   afterDrawing("drop", (zone) => zone.querySelector("button").focus({ preventScroll: true }));
 }
 
@@ -133,6 +146,7 @@ function dropZone() {
       { class: "chips" },
       fileButton("Choose pictures", take, { id: "files", accept: PICTURE_FILES, multiple: true }),
       isFilled ? button("Remove all", () => remove(state.ids)) : button("Try the demo", demo),
+      steps.toUndo && undoButtons(steps),
     ),
   );
 }
@@ -146,6 +160,9 @@ function submitted() {
 
 export default {
   title: "Rank",
+  audience: "Researchers and the curious",
+  purpose: "which of a few pictures shows a word",
+  steps,
   hasMethod: true,
   address: () => question.address,
   open: (query) => question.open(query),

@@ -1,5 +1,6 @@
 // Search: the served pictures that show a word as a phrase means it.
 
+import { keep, recall } from "../lib/kept.js";
 import { Question } from "../lib/question.js";
 import { PAGE, search } from "../lib/searching.js";
 import { revision } from "../lib/server.js";
@@ -7,7 +8,7 @@ import { answerLayout, phraseForm, ranked } from "../parts/asking.js";
 import { hint, source, waiting } from "../parts/controls.js";
 
 const question = new Question("search", best);
-const shown = { query: "", count: PAGE, revision: "" };
+const shown = { ...recall("shown", { query: "", count: PAGE }), revision: "" };
 
 async function best(query, signal) {
   const [asked, now] = [JSON.stringify(query), revision()];
@@ -22,11 +23,14 @@ async function best(query, signal) {
 
 function more() {
   shown.count += PAGE;
+  keep("shown", shown);
   question.ask();
 }
 
 export default {
   title: "Search",
+  audience: "Photo owners",
+  purpose: "find pictures by what they show",
   hasMethod: true,
   address: () => question.address,
   open: (query) => question.open(query),

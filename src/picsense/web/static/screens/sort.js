@@ -2,9 +2,10 @@
 
 import { addressOf, goTo } from "../lib/address.js";
 import { get } from "../lib/api.js";
-import { h, redraw } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { Job } from "../lib/job.js";
 import { keep, recall } from "../lib/kept.js";
+import { server } from "../lib/server.js";
 import { inLanguage, settings } from "../lib/settings.js";
 import { counted, number } from "../lib/wording.js";
 import {
@@ -26,26 +27,36 @@ const AT_FIRST = 12;
 const MOST = 500;
 
 const state = {
-  ...recall("sort", { word: "" }),
+  ...recall("sort", { word: "", unfolded: [] }),
   typed: "",
-  unfolded: new Set(),
   answer: new Job(),
 };
 
 const address = () => addressOf("sort", { word: state.word, lang: settings.lang });
 
+const keepState = () => keep("sort", { word: state.word, unfolded: state.unfolded });
+
 function open({ word = "" }) {
   if (word !== state.word) {
-    state.unfolded.clear();
+    state.unfolded = [];
     state.answer.clear();
   }
   Object.assign(state, { word, typed: word });
-  keep("sort", { word });
+  keepState();
   refresh();
 }
 
+/** Why these pictures cannot be sorted, if they cannot. */
+function obstacle() {
+  const { folders } = server.status.folder;
+  return (
+    folders.length > 1 &&
+    `Sort takes one folder, and picsense is serving ${folders.length}: ${folders.join(", ")}. Start it again with one of them.`
+  );
+}
+
 function refresh() {
-  if (!state.word.trim()) return state.answer.clear();
+  if (!state.word.trim() || obstacle()) return state.answer.clear();
   const query = { word: state.word, lang: settings.lang, top: MOST };
   return state.answer.run((signal) => get("/api/sort", query, signal));
 }
@@ -57,10 +68,10 @@ function sort() {
 
 function group({ sense, also, size, pictures }) {
   const key = sense?.id ?? "none";
-  const shown = state.unfolded.has(key) ? pictures : pictures.slice(0, AT_FIRST);
+  const shown = state.unfolded.includes(key) ? pictures : pictures.slice(0, AT_FIRST);
   const unfold = () => {
-    state.unfolded.add(key);
-    redraw();
+    state.unfolded = [...state.unfolded, key];
+    keepState();
   };
   return h(
     "section",
@@ -105,6 +116,7 @@ function groups({ word, groups: all, skipped, indexing }) {
 }
 
 function view() {
+  if (obstacle()) return hint("There is nothing to sort here", obstacle());
   const { result, error, busy } = state.answer;
   const typed = (text) => Object.assign(state, { typed: text });
   return [
@@ -139,4 +151,13 @@ function view() {
   ];
 }
 
-export default { title: "Sort", address, open, refresh, view, isBusy: () => state.answer.busy };
+export default {
+  title: "Sort",
+  audience: "Curators",
+  purpose: "group a folder by the meanings of a word",
+  address,
+  open,
+  refresh,
+  view,
+  isBusy: () => state.answer.busy,
+};

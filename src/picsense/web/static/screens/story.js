@@ -1,63 +1,28 @@
 // Story: a strip of symbols for each sentence. A click swaps one.
 
-import { addressOf } from "../lib/address.js";
 import { h } from "../lib/dom.js";
-import { inLanguage, settings } from "../lib/settings.js";
+import { openFile, opening } from "../lib/opening.js";
 import * as story from "../lib/story.js";
-import { counted } from "../lib/wording.js";
-import { button, failure, hint, input, labelled, notice } from "../parts/controls.js";
-import { openPicker } from "../parts/picker.js";
-import { blank, credits, image } from "../parts/pictures.js";
-import { lookupNotes, unplacedNotes } from "../parts/reviewing.js";
-import { downloadButtons, writingForm } from "../parts/writing.js";
+import { counted, inPageTerms } from "../lib/wording.js";
+import { failure, hint, input, labelled, notice } from "../parts/controls.js";
+import { documentBar } from "../parts/documents.js";
+import { credits } from "../parts/pictures.js";
+import { lookupNotes, lookupProgress, unplacedNotes } from "../parts/reviewing.js";
+import { stripsView } from "../parts/strips.js";
+import { outputButtons, writingForm } from "../parts/writing.js";
 
-const { state, reading, strips, named, change } = story;
+const { desk, state, reading, strips, named, change } = story;
 
 const FORMATS = { html: "Printable page", xlsx: "Workbook", csv: "CSV" };
+const FILES = ".picsense,.txt,.md,.csv,.tsv,.xlsx,.xls,.ods";
 const WRITING = {
   id: "story",
   label: "A short story",
-  help: "Short, plain sentences work best. You can also drop a text file here.",
+  help: "Short, plain sentences work best. You can also drop a file here.",
   example:
     "I wash my hands.\nThen I eat an orange and drink some milk.\nAfter lunch we read a book.",
-  accept: ".txt,.md",
   action: "Add symbols",
 };
-
-function pick(unit) {
-  const { key, sentence, picture, changes } = unit;
-  const repeats = story.units().filter((each) => each.key === key).length;
-  const word = unit.word || key;
-  openPicker(() => ({
-    title: word,
-    question: { word, phrase: sentence, lang: reading.result.lang },
-    picture,
-    choices: unit.choices,
-    isCorrected: Boolean(changes),
-    repeats,
-    correct: (changed, isEverywhere) => story.swap(unit, changed, isEverywhere),
-  }));
-}
-
-function unitView(unit) {
-  const { text, picture, isOwn, isLost, place } = unit;
-  const content = [
-    picture ? image(picture, picture.name) : blank(),
-    h("span", { class: "word" }, text),
-    isOwn && h("span", { class: "flag own", lang: "en" }, "Changed"),
-    isLost && h("span", { class: "flag", lang: "en" }, "Your picture has gone"),
-  ];
-  const about = {
-    title: picture?.name,
-    "aria-label": `Change the symbol for ${text}`,
-    disabled: !place,
-  };
-  return h(
-    "li",
-    {},
-    button(content, () => pick(unit), { class: picture ? "unit" : "unit empty", ...about }),
-  );
-}
 
 function review() {
   const sentences = story.reviewed();
@@ -71,11 +36,12 @@ function review() {
     placeholder: story.UNTITLED,
   });
   return [
+    reading.result.notes?.map((note) => notice(note, inPageTerms(note))),
     h(
       "section",
-      { class: "saving options", key: "saving", "aria-label": "Download" },
+      { class: "saving options", key: "saving", "aria-label": "Print, save or download" },
       labelled("Title", title),
-      downloadButtons(story, FORMATS, isReady),
+      outputButtons(story, FORMATS, isReady),
     ),
     state.text !== state.submitted &&
       notice(
@@ -83,7 +49,8 @@ function review() {
         "You have changed the story. The symbols and downloads follow when you press Add symbols.",
       ),
     unplacedNotes(story.unplaced(sentences), story.forget, "word"),
-    lookupNotes(strips, sentences.length, reading.result.sentences.length, "sentences"),
+    lookupNotes(strips),
+    lookupProgress(strips, sentences.length, reading.result.sentences.length, "sentences"),
     !strips.error && failure(named.error),
     sentences.length > 0 &&
       h(
@@ -92,30 +59,27 @@ function review() {
         `${counted(sentences.length, "sentence")}, ${counted(pictures.length, "symbol")}`,
         h("span", { class: "quiet" }, " · Click a word to change its symbol"),
       ),
-    sentences.map(({ text, number, units }) =>
-      h(
-        "ol",
-        { class: "sentence", key: `${number} ${text}`, ...inLanguage(reading.result.lang) },
-        units.map(unitView),
-      ),
-    ),
+    stripsView(sentences),
     credits(pictures),
   ];
 }
 
 export default {
   title: "Story",
-  address: () => addressOf("story", { lang: settings.lang }),
+  audience: "Therapists and parents",
+  purpose: "symbols above the words of a story",
+  desk,
+  address: () => "#story",
   open: story.read,
   refresh: () => (reading.result ? [strips.refresh(), named.refresh()] : story.read()),
-  isBusy: () => reading.busy || strips.busy || named.busy,
-  take: ([file]) => story.openFile(file),
+  isBusy: () => opening.busy || reading.busy || strips.busy || named.busy,
+  take: ([file]) => openFile(file, "story"),
   view: () => [
+    documentBar(desk, FILES),
     writingForm(story, WRITING),
     h(
       "div",
       { id: "review", class: state.submitted && "begun" },
-      failure(story.opening.error),
       failure(reading.error),
       reading.result && review(),
       !(state.submitted || reading.error) &&

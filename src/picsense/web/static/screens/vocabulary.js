@@ -1,10 +1,11 @@
 // Vocabulary: a picture for each entry of a list, to review, correct and download.
 
-import { addressOf } from "../lib/address.js";
+import { isUsers } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
 import * as list from "../lib/list.js";
-import { languageName, settings } from "../lib/settings.js";
-import { counted, number } from "../lib/wording.js";
+import { openFile, opening } from "../lib/opening.js";
+import { languageName } from "../lib/settings.js";
+import { counted, inPageTerms, number } from "../lib/wording.js";
 import { cardView } from "../parts/card.js";
 import {
   button,
@@ -17,11 +18,12 @@ import {
   notice,
   select,
 } from "../parts/controls.js";
+import { documentBar } from "../parts/documents.js";
 import { credits } from "../parts/pictures.js";
-import { lookupNotes, unplacedNotes } from "../parts/reviewing.js";
-import { downloadButtons, writingForm } from "../parts/writing.js";
+import { lookupNotes, lookupProgress, unplacedNotes } from "../parts/reviewing.js";
+import { outputButtons, writingForm } from "../parts/writing.js";
 
-const { state, reading, cards, change } = list;
+const { desk, state, reading, cards, change } = list;
 
 const FORMATS = {
   apkg: "Anki deck",
@@ -32,6 +34,7 @@ const FORMATS = {
   csv: "CSV",
 };
 const SHEETS = {
+  "": "A board",
   match: "Match up",
   gaps: "Fill the gaps",
   flip: "Flip cards",
@@ -42,12 +45,12 @@ const FRONTS = [
   ["picture", "The picture"],
   ["both", "Each, in two cards"],
 ];
+const FILES = ".picsense,.txt,.csv,.tsv,.md,.xlsx,.xlsm,.xls,.ods,.obf,.obz";
 const WRITING = {
   id: "vocabulary",
   label: "A vocabulary list",
   help: "One word a line, or cells from a spreadsheet. You can also drop a file here.",
   example: "the apple\nto swim\nmouse (computer)\nmouse (animal)\nbat (animal)",
-  accept: ".txt,.csv,.tsv,.md,.xlsx,.xlsm,.xls,.ods,.obf,.obz",
   action: "Find pictures",
 };
 
@@ -56,30 +59,26 @@ const openedFile = ({ name }) =>
     "div",
     { class: "drop filled" },
     h("b", {}, h("bdi", {}, name)),
-    button("Type a list instead", () => change({ file: null, title: "", columns: "" })),
+    button("Type a list instead", () => desk.open()),
   );
 
-/** The notes are the command line's, so its options are put in the page's terms. */
+/** The notes, and the columns as they were guessed. */
 function howItWasRead({ notes, rows }) {
   const stated = notes.map((note) => note.match(/--columns (\S+)/)?.[1]).find(Boolean);
-  const plain = (note) =>
-    note
-      .replace(/, reorder or change: --columns.*/, ", say below what each is.")
-      .replace(": --lang", " at the top.");
-  const languages = new Set(
-    rows.map(({ entry }) => entry.lang).filter((lang) => lang && lang !== settings.lang),
+  const lines = notes.map((note) =>
+    inPageTerms(note.replace(/, reorder or change: --columns.*/, ", say below what each is.")),
   );
-  const lines = notes.map(plain);
-  if (languages.size)
-    lines.push(
-      `The list says that its words are in ${[...languages].map(languageName).join(", ")}.`,
-    );
+  const named = new Set(rows.map(({ entry }) => entry.lang).filter(Boolean));
+  if (named.size > 1) {
+    lines.push(`The list says that its words are in ${[...named].map(languageName).join(", ")}.`);
+  }
   return [lines, stated];
 }
 
 function readingNotes() {
   const [lines, stated] = reading.result ? howItWasRead(reading.result) : [[]];
-  const asksColumns = stated || state.submitted?.columns || /--columns/.test(reading.error);
+  const asksColumns =
+    stated || state.submitted?.columns || reading.error.includes(inPageTerms("--columns"));
   const typed = (columns) => change({ columns });
   return (
     (lines.length > 0 || asksColumns) &&
@@ -111,18 +110,16 @@ function saving() {
     });
   return h(
     "section",
-    { class: "saving", key: "saving", "aria-label": "Download" },
+    { class: "saving", key: "saving", "aria-label": "Print, save or download" },
     h(
       "div",
       { class: "options" },
       labelled("Name of the deck or board", field("title", { placeholder: list.defaultTitle() })),
-      downloadButtons(list, FORMATS, isReady),
-      downloadButtons(
-        { download: (kind) => list.download("html", kind) },
-        SHEETS,
-        isReady,
-        "Sheets",
+      labelled(
+        "Print as",
+        select(state.sheet, Object.entries(SHEETS), (sheet) => change({ sheet }), { id: "sheet" }),
       ),
+      outputButtons(list, state.sheet ? { ...FORMATS, html: "Printable sheet" } : FORMATS, isReady),
     ),
     h(
       "details",
@@ -144,16 +141,22 @@ function saving() {
   );
 }
 
+/** Only this moves a card, and it is not called while the user may be pointing at one. */
+function arrange(all, isSorted) {
+  for (const { row, notes } of all) row.isFirst = isSorted && notes.length > 0;
+  reading.result.isSorted = isSorted;
+}
+
 function review() {
   const all = list.reviewed();
-  // A card keeps its place while it is being corrected.
-  for (const { row, notes } of all)
-    row.isFirst = notes.length > 0 || Boolean(row.correction && row.isFirst);
-  const shown = state.doubtfulFirst ? all.toSorted((a, b) => b.row.isFirst - a.row.isFirst) : all;
+  if (all.length && !("isSorted" in reading.result)) {
+    arrange(all, state.doubtfulFirst && all.length === list.rows().length);
+  }
+  const shown = all.toSorted((a, b) => Boolean(b.row.isFirst) - Boolean(a.row.isFirst));
   const count = (test) => all.filter(test).length;
   const [doubtful, corrected] = [
     count(({ notes }) => notes.length),
-    count(({ row }) => row.correction),
+    count(({ row }) => row.changes && isUsers(row.changes)),
   ];
   const tally = [
     doubtful && `${number(doubtful)} to check`,
@@ -166,8 +169,13 @@ function review() {
         "edited",
         "You have changed the list. The cards and downloads follow when you press Find pictures.",
       ),
-    unplacedNotes(list.corrections.unplaced, list.forget, "entry"),
-    lookupNotes(cards, all.length, list.rows().length, "words"),
+    unplacedNotes(
+      list.corrections.unplaced.filter(({ changes }) => isUsers(changes)),
+      list.forget,
+      "entry",
+    ),
+    lookupNotes(cards),
+    lookupProgress(cards, all.length, list.rows().length, "words"),
     all.length > 0 &&
       h(
         "div",
@@ -182,9 +190,10 @@ function review() {
             tally.filter(Boolean).map((each) => ` · ${each}`),
           ),
         ),
-        checkbox("Doubtful cards first", state.doubtfulFirst, (doubtfulFirst) =>
-          change({ doubtfulFirst }),
-        ),
+        checkbox("Doubtful cards first", reading.result.isSorted, (doubtfulFirst) => {
+          arrange(all, doubtfulFirst);
+          change({ doubtfulFirst });
+        }),
       ),
     h("ol", { id: "entries" }, shown.map(cardView)),
     credits(all.map(({ picture }) => picture)),
@@ -193,18 +202,21 @@ function review() {
 
 export default {
   title: "Vocabulary",
+  audience: "Teachers and therapists",
+  purpose: "flash cards, worksheets or a board from a word list",
+  desk,
   hasMethod: true,
-  address: () => addressOf("list", settings),
+  address: () => "#list",
   open: list.read,
   refresh: () => (reading.result ? cards.refresh() : list.read()),
-  isBusy: () => list.opening.busy || reading.busy || cards.busy,
-  take: ([file]) => list.openFile(file),
+  isBusy: () => opening.busy || reading.busy || cards.busy,
+  take: ([file]) => openFile(file, "list"),
   view: () => [
+    documentBar(desk, FILES),
     writingForm(list, { ...WRITING, instead: state.file && openedFile(state.file) }),
     h(
       "div",
       { id: "review", class: state.submitted && "begun" },
-      failure(list.opening.error),
       failure(reading.error),
       readingNotes(),
       reading.result && review(),

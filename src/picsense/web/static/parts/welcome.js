@@ -1,0 +1,36 @@
+// Tells a new visitor which screen is for whom.
+
+import { h } from "../lib/dom.js";
+import { keep, recall } from "../lib/kept.js";
+import { button } from "./controls.js";
+
+const state = recall("welcome", { isRead: false });
+
+/** It goes once the user has been to another screen, or says so. */
+export const dismissWelcome = () => keep("welcome", Object.assign(state, { isRead: true }));
+
+export function welcome(screens) {
+  const item = ({ title, address, audience, purpose }) =>
+    h(
+      "li",
+      { key: title },
+      button([h("b", {}, audience), h("span", { class: "quiet" }, `${title}: ${purpose}`)], () =>
+        location.assign(address()),
+      ),
+    );
+  return (
+    !state.isRead &&
+    screens.length > 1 &&
+    h(
+      "section",
+      { id: "welcome", class: "notice plain", "aria-labelledby": "welcome-title" },
+      h(
+        "div",
+        { class: "row" },
+        h("h2", { id: "welcome-title" }, "Where to begin"),
+        button("Hide this", dismissWelcome, { class: "link" }),
+      ),
+      h("ul", {}, screens.map(item)),
+    )
+  );
+}
