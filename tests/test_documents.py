@@ -72,7 +72,8 @@ def corrections(*changes, parts=({"word": "red"},), place=0):
 
 def test_a_list_opens_elsewhere_with_its_pictures_and_no_trace_of_this_machine(home):
     Path("l.csv").write_text(f"word,picture,Level\nred,,A1\nblue,{home}/Mum.jpg,\nlime,none,\n")
-    export.save(cards("l.csv", home / "mine", lang="de"), "l.picsense", title="Unit 4", grid=(2, 3))
+    design = {"title": "Unit 4", "grid": (2, 3), "sheet": "match"}
+    export.save(cards("l.csv", home / "mine", lang="de"), "l.picsense", **design)
     everything = b"".join(parts("l.picsense").values())
     assert home.name.encode() not in everything
     assert b"Secret" not in everything
@@ -87,6 +88,10 @@ def test_a_list_opens_elsewhere_with_its_pictures_and_no_trace_of_this_machine(h
     export.save(opened, "board.obf")
     board = json.loads(Path("board.obf").read_text())
     assert (board["name"], board["grid"]["rows"], board["grid"]["columns"]) == ("Unit 4", 2, 3)
+
+    export.save(opened, "saved.html")
+    export.save(list(opened), "asked.html", **design)
+    assert Path("saved.html").read_text() == Path("asked.html").read_text()
 
     export.save(opened, "again.picsense")
     for name in ("l.picsense", "again.picsense"):

@@ -165,7 +165,7 @@ def test_the_server_places_corrections_and_gives_no_place_twice(client):
     )
     before = [{"parts": old, "places": [[0, 2, 7], [3, 0, 1]]}]
     answer = client.post("/api/placed/words", json={"now": new, "before": before})
-    assert answer.json() == {"places": [[[0, 20, 25], None]]}
+    assert answer.json() == {"places": [[[0, 20, 25], None]], "everywhere": []}
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def save(
     chosen, path = format_of(output), Path(output)
     source = cards.source if isinstance(cards, Cards) else None
     if source:  # What a `.picsense` file says holds unless the caller says otherwise.
-        title, design = title or source.title, source.settings.design() | design
+        title, design = title or source.title, source.settings.design(chosen.makes_sheets) | design
     cards = list(cards) if isinstance(cards, Iterable) else []
     if not cards or not all(isinstance(card, Card) for card in cards):
         raise InputError("There are no cards to save. Give what `picsense.illustrate` returned.")

@@ -96,15 +96,17 @@ class Settings:
     tags: str = ""
     grid: str = ""
     colours: bool = False
+    sheet: str = ""
     method: str = ""
     """For the page, which takes it only if its server offers it."""
     symbols: bool = False
     """Whether the symbols were among the pictures to choose from."""
 
-    def design(self) -> dict[str, object]:
+    def design(self, makes_sheets: bool) -> dict[str, object]:
         """As `export.save` takes them."""
-        grid = self.grid or None
-        return {"front": self.front, "tags": self.tags, "grid": grid, "colours": self.colours}
+        design = {name: getattr(self, name) for name in ("front", "tags", "grid", "colours")}
+        design["sheet"] = self.sheet * makes_sheets
+        return {name: value for name, value in design.items() if value}
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,7 @@ def _write(cards: list[Card], design: Design) -> bytes:
         tags=design.tags if isinstance(design.tags, str) else ",".join(design.tags),
         grid="x".join(map(str, design.cells() or ())) or _usable(source.settings.grid),
         colours=design.colours,
+        sheet=design.sheet or source.settings.sheet,
     )
     document = replace(source, title=design.title, lang=lang, settings=settings)
     versions = [Version(parts, corrections), *earlier]
@@ -107,4 +108,4 @@ def _as_table(entries: list[Entry], lang: str) -> tuple[str, str]:
     return output.getvalue(), ",".join(roles) if extras else ""
 
 
-FORMAT = Format(SUFFIX, archive.MEDIA_TYPE, _write)
+FORMAT = Format(SUFFIX, archive.MEDIA_TYPE, _write, makes_sheets=True)
