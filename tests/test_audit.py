@@ -24,6 +24,7 @@ import picsense
 from picsense import PicsenseError
 from picsense.cli import auditing
 from picsense.lexicon import open_lexicon
+from picsense.matching.careful import SecondLook
 from picsense.matching.rivals import Rivals, kinds_among
 from picsense.matching.terms import Query
 from picsense.matching.weights import START, Logistic
@@ -321,9 +322,10 @@ def test_labels_in_file_names(filed, folder):
     assert [Path(each.path).stem for each in result.skipped] == ["cover"]
 
 
-def test_a_cameras_file_names_are_no_labels(filed):
-    library = renamed(filed({"dog": "dog dog dog cat"}), "IMG_1 IMG_2 DSC_1 DSC_2")
-    assert list(strays(picsense.audit(library))) == ["dog/DSC_2.png"]
+@pytest.mark.parametrize("names", ["IMG_1 IMG_2 DSC_1 DSC_2", "dog_a1 dog_b1 dog_c1 cat_a1"])
+def test_a_cameras_names_and_titles_are_no_labels(filed, names):
+    library = renamed(filed({"dog": "dog dog dog cat"}), names)
+    assert list(strays(picsense.audit(library))) == [f"dog/{names.split()[-1]}.png"]
 
 
 @pytest.mark.parametrize(
@@ -412,6 +414,22 @@ def test_identical_pictures_in_two_splits_or_classes_are_named(filed, listed):
         ["0.png", "1.png"],
         ["a", "b"],
     )
+
+
+def test_a_careful_look_goes_to_the_suspects_and_can_clear_one(filed, monkeypatch):
+    library, seen = filed({"dog": "dog dog dog apple ice", "cat": "cat"}), set()
+
+    def large_encoder(self, candidates, places):
+        """It sees a dog in the apple, and agrees with the first look about the rest."""
+        names = [Path(candidates.picture(place).name).name for place in places]
+        seen.update(names)
+        is_dog = self._context.question.word == "dog"
+        return np.array([50.0 if is_dog and name == "3.png" else -20.0 for name in names])
+
+    monkeypatch.setattr(SecondLook, "log_odds", large_encoder)
+    assert sorted(strays(picsense.audit(library))) == ["dog/3.png", "dog/4.png"]
+    careful = picsense.Library(library.folder, library.ranker.using(careful=True))
+    assert (list(strays(picsense.audit(careful))), seen) == (["dog/4.png"], {"3.png", "4.png"})
 
 
 def test_the_table_can_list_every_picture(filed, tmp_path):

@@ -84,8 +84,9 @@ class Reader:
         is_one = len({group.label for group in groups}) < 2
         if is_one or not self._most_fit(groups, pool):
             named, unnamed = _by_file_name(root, paths)
-            are_several = len({group.label for group in named}) > 1
-            if are_several and len(unnamed) < len(paths) / 2 and self._most_fit(named, pool):
+            # Names that seldom repeat are titles, or end in a hash.
+            do_repeat = 1 < len({group.label for group in named}) <= (len(paths) - len(unnamed)) / 2
+            if do_repeat and len(unnamed) < len(paths) / 2 and self._most_fit(named, pool):
                 groups, unfiled, reason = named, unnamed, "its name has no label before a number"
             elif groups:
                 self._refuse_if_no_classes(groups, contents, is_one)
