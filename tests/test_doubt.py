@@ -28,6 +28,7 @@ def library(tmp_path, monkeypatch):
     ranker = picsense.Ranker(
         model=Fixed(other=(1, 0, 0)),
         lexicon=Miniature(bat),
+        text_model=Fixed(),
         weights=Weights(match=Logistic(20, -12.5)),
         cache=False,
     )

@@ -251,3 +251,17 @@ def test_schemathesis_finds_no_server_error(client, tmp_path):
         cwd=tmp_path,
     )
     assert done.returncode == 0, done.stdout[-4000:]
+
+
+def test_a_search_by_a_picture_or_without_something(client, served):
+    def names(answer):
+        return [picture["name"] for picture in answer.json()["pictures"]]
+
+    uploaded = client.post("/api/search", files={"like": WOODEN_BAT.read_bytes()}, data={"top": 2})
+    indexed = client.get("/api/search", params={"like": WOODEN_BAT.name, "top": 1})
+    assert names(uploaded) == [WOODEN_BAT.name, *names(indexed)]
+    for outside in ("link.png", "../private/secret.png", str(served.parent / "private/secret.png")):
+        refused = client.get("/api/search", params={"like": outside})
+        assert "not one of the indexed" in refused.json()["detail"]
+    without = client.get("/api/search", params={"word": "bat", "without": ["baseball", "snow"]})
+    assert names(without)[-1] == WOODEN_BAT.name

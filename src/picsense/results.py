@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from picsense.errors import InputError
 from picsense.lexicon import Sense
-from picsense.matching import Verdict
+from picsense.matching import Judged, Verdict
 from picsense.models.embedding import Embedded, Unreadable
 from picsense.pictures.credit import Credit
 from picsense.pictures.sources import Picture
@@ -120,7 +120,7 @@ class Ranking(Record):
         places = np.arange(len(logits))
         if top is not None and top < len(logits):
             places = places[logits >= np.partition(logits, -top)[-top]]
-        verdict = None if match is None else Verdict.of(np.asarray(match), scores.is_labelled)
+        verdict = Judged.of(scores).verdict
         pictures = best_first(places, pool.path, logits, softmax(logits), match, verdict, top)
         return cls.listing(question, scores, verdict, pictures, pool.skipped, settings)
 

@@ -16,10 +16,9 @@ from picsense.cli.options import (
     Lang,
     Means,
     NoScan,
-    Phrase,
     SenseId,
     Translation,
-    Word,
+    check_output,
     with_ranker,
 )
 from picsense.cli.parsing import Argument, Option
@@ -40,6 +39,7 @@ Folders = Annotated[
 Symbols = Annotated[
     bool, Option("--symbols", help="After the folders, use the built-in symbols (Mulberry).")
 ]
+Html = Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")]
 NoNames = Annotated[
     bool, Option("--no-names", help="Go by the pixels alone, not by files' names and tags.")
 ]
@@ -89,9 +89,23 @@ def index(
 @with_ranker()
 def search(
     ranker: "Ranker",
-    word: Word,
-    phrase: Phrase,
+    query: Annotated[
+        str | None,
+        Argument(metavar="QUERY", help='A word, or a description such as "dog in the snow".'),
+    ] = None,
+    phrase: Annotated[
+        str | None,
+        Argument(metavar="PHRASE", help='A word\'s context, such as "baseball bat", if any.'),
+    ] = None,
     folders: Folders = None,
+    like: Annotated[
+        str | None, Option(metavar="PICTURE", help="In place of QUERY, find pictures like this.")
+    ] = None,
+    without: Annotated[
+        list[str] | None,
+        Option("--not", metavar="TEXT", help="What must not be shown. May be repeated."),
+    ] = None,
+    html: Html = None,
     top: Annotated[
         int, Option(type=IntRange(1), metavar="N", help="How many pictures to list.")
     ] = 10,
@@ -106,16 +120,52 @@ def search(
     explain: Explain = False,
     json: Json = False,
 ) -> None:
-    """Find the best pictures for WORD as it is used in PHRASE, in folders or among the symbols."""
-    if not folders and os.sep in phrase and os.path.isdir(phrase):  # noqa: PTH112
-        raise InputError(f'{phrase} is a folder. Give a phrase before it, or "" for none.')
+    """Find the best pictures for QUERY, in folders or among the symbols."""
+    query, phrase, folders = _arguments(query, phrase, folders or [], like is not None)
+    if html:
+        check_output(html, like, *ranker.files)
     library = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
     result = library.search(
-        word, phrase, top=top, lang=lang, sense=sense, means=means, translation=translation
+        query,
+        phrase,
+        like=like,
+        without=without or (),
+        top=top,
+        lang=lang,
+        sense=sense,
+        means=means,
+        translation=translation,
     )
+    if html:
+        from picsense.documents import export
+        from picsense.store.files import write_file
+
+        write_file(html, export.contact_sheet(result))
     show.ranking(result, json, explain, verdicts=True)
     if not json:
         _show_sources(result, explain)
+
+
+def _arguments(
+    query: str | None, phrase: str | None, folders: list[str], has_picture: bool
+) -> tuple[str, str, list[str]]:
+    """The query, the phrase and the folders. The first two may have been left out."""
+    if has_picture:
+        if query and not _is_folder(query):
+            raise InputError(f"{query!r} is not a folder, and --like takes the place of a query.")
+        return "", "", [*filter(None, (query, phrase)), *folders]
+    if query is None:
+        raise InputError('Give a query, such as "dog in the snow", or a picture with --like.')
+    if phrase and _is_folder(phrase):
+        return query, "", [phrase, *folders]
+    return query, phrase or "", folders
+
+
+def _is_folder(argument: str) -> bool:
+    """What is plainly written as a path counts too, so that a mistyped folder is an error."""
+    is_path = argument.endswith(("/", os.sep)) or argument.startswith(("./", "../"))
+    is_path |= argument.startswith("/") and " " not in argument
+    return is_path or os.path.isdir(argument)  # noqa: PTH112 - unlike Path.is_dir, it never raises
 
 
 def _show_sources(result: "Ranking", explain: bool) -> None:

@@ -97,7 +97,7 @@ def ranking(result: "Ranking", json: bool, explain: bool, verdicts: bool = False
         return
     if result.sense:
         line(f"Sense: {sense(result.sense)}")
-    elif result.method != "phrase":
+    elif result.word and result.method != "phrase":
         line("Sense: none of those listed; the phrase itself decided.")
     if result.none_fits:
         line("None of these pictures seems to show it.")

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from picsense.cli import show
-from picsense.cli.folders import open_library
+from picsense.cli.folders import Html, open_library
 from picsense.cli.options import (
     SENSES,
     Exclude,
@@ -27,7 +27,7 @@ def sort(
     ranker: "Ranker",
     word: Word,
     folder: Folder,
-    html: Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")] = None,
+    html: Html = None,
     copy_to: Annotated[
         Path | None, Option(metavar="DIR", help="Copy the pictures into one folder a sense.")
     ] = None,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from picsense.indexing.contents import Contents
-from picsense.matching import Verdict
+from picsense.matching import Judged
 from picsense.protocol import Question, Scorer, Scores
 from picsense.results import RankedPicture, Ranking, Skipped, nothing_readable, ranked
 from picsense.support.vectors import Floats, softmax
@@ -50,19 +50,17 @@ class Collection:
         settings: dict[str, Any],
         page: slice,
         names: bool,
+        unwanted: Sequence[Scorer] = (),
     ) -> Ranking:
-        each = [scorer(folder.named if names else folder.candidates) for folder in self._filled]
-        # A picture has the score of its best copy, which may owe it to a name.
-        logits = np.concatenate([scores.logits for scores in each])
-        best = self._best_copies(logits)
-        logits, match = logits[best], _match(each)
-        match = None if match is None else match[best]
-        labelled = _labelled(each)
-        labelled = None if labelled is None else labelled[best]
-        verdict = None if match is None else Verdict.of(match, labelled)
+        """`unwanted` score what a picture must not show."""
+        scores, best, each = self._scored(scorer, names)
+        judged = Judged.of(scores)
+        for other in unwanted:
+            judged = judged.without(self._scored(other, names)[0])
+        logits, match, verdict = judged.scores.logits, judged.scores.match, judged.verdict
 
         # What surely fits comes first, folder by folder; then what may fit; then all the rest.
-        tiers = np.full(len(best), len(each) + 1)
+        tiers = np.full(len(best), len(each) + 1) + judged.is_unwanted
         if verdict:
             tiers[verdict.may_fit] = len(each)
             tiers[verdict.fits] = self._folder_at[self._originals[verdict.fits]]
@@ -80,6 +78,19 @@ class Collection:
         said = each[self._folder_at[best[order[0]]]]
         said, pictures = replace(said, logits=logits), [*map(listed, order[page])]
         return Ranking.listing(question, said, verdict, pictures, self.skipped, settings)
+
+    def _scored(self, scorer: Scorer, names: bool) -> tuple[Scores, Places, list[Scores]]:
+        """Each distinct picture's scores, the place that they come from, and each folder's own."""
+        each = [scorer(folder.named if names else folder.candidates) for folder in self._filled]
+        # A picture has the score of its best copy, which may owe it to a name.
+        logits = np.concatenate([scores.logits for scores in each])
+        best, match, labelled = self._best_copies(logits), _match(each), _labelled(each)
+        joined = Scores(
+            logits[best],
+            match=None if match is None else match[best],
+            is_labelled=None if labelled is None else labelled[best],
+        )
+        return joined, best, each
 
     def _locate(self, place: int) -> tuple[Contents, int]:
         number = self._folder_at[place]

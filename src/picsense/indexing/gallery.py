@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -22,7 +22,7 @@ from picsense.models.roles import Encoder
 from picsense.pictures.credit import Credit
 from picsense.pictures.folders import Folder, Patterns
 from picsense.pictures.reading import Picture
-from picsense.protocol import Question
+from picsense.protocol import Question, Scorer
 from picsense.ranker import Ranker, default_ranker
 from picsense.results import Ranking, Skipped, nothing_readable
 from picsense.store.files import StrPath
@@ -101,7 +101,14 @@ class Gallery:
         return IndexReport(pictures, new, skipped, tools.encoder.name, tools.encoder.precision)
 
     @blas.on_one_thread()
-    def answer(self, question: Question, top: int, ranker: Ranker, offset: int = 0) -> Ranking:
+    def answer(
+        self,
+        question: Question,
+        top: int,
+        ranker: Ranker,
+        offset: int = 0,
+        unwanted: Sequence[Scorer] = (),
+    ) -> Ranking:
         """The best `top` pictures for a question, after the first `offset`."""
         tools = ranker.tools(question.lang)
         if top < 1 or offset < 0:
@@ -113,7 +120,7 @@ class Gallery:
             )
         scorer, settings = ranker.method.prepare(question, tools), ranker.record(question.lang)
         page = slice(offset, offset + top)
-        return self.collection(tools).search(question, scorer, settings, page, self.names)
+        return self.collection(tools).search(question, scorer, settings, page, self.names, unwanted)
 
     def name_of(self, picture: StrPath) -> str:
         """Its path within its folder, which still holds after a move; or else its whole path."""

@@ -7,6 +7,7 @@ and uses only the names that are listed here.
 from picsense.matching.classes import ClassMatcher, ClassScores
 from picsense.matching.constants import LIKELY, MAY_SHOW, SHOWS, StrayRule
 from picsense.matching.matcher import Matcher, Matches
+from picsense.matching.unwanted import Judged
 from picsense.matching.verdict import Verdict
 from picsense.matching.weights import Options, weights_of
 
@@ -16,6 +17,7 @@ __all__ = [
     "SHOWS",
     "ClassMatcher",
     "ClassScores",
+    "Judged",
     "Matcher",
     "Matches",
     "Options",

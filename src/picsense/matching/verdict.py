@@ -47,9 +47,14 @@ class Verdict:
         return bool(self.may_fit.any() and not self.fits.any())
 
 
+def log_odds_of(match: Floats) -> Floats:
+    log_odds: Floats = np.log(match + 1e-30) - np.log1p(1e-7 - match)
+    return log_odds
+
+
 def _in_a_crowd(match: Floats, thresholds: Thresholds) -> tuple[Mask, Mask, bool]:
     """Which fit, which may fit, and whether the best is worth a card."""
-    log_odds = np.log(match + 1e-30) - np.log1p(1e-7 - match)
+    log_odds = log_odds_of(match)
     fits = _passing(log_odds, thresholds.sure)
     if fits.any():  # The thing is there, so a picture that is nearly as good is no accident.
         least, behind = thresholds.beside_a_fit

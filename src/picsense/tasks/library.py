@@ -1,11 +1,13 @@
 """Folders that stay open between calls."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from picsense.indexing.gallery import Folders, Gallery, IndexReport
 from picsense.pictures.folders import Patterns
+from picsense.pictures.sources import PictureLike
 from picsense.ranker import Ranker
 from picsense.results import Ranking, Skipped
 from picsense.support.vectors import Floats, unpack
@@ -55,9 +57,11 @@ class Library:
 
     def search(
         self,
-        word: str,
+        word: str = "",
         phrase: str = "",
         *,
+        like: "PictureLike | None" = None,
+        without: str | Iterable[str] = (),
         top: int = 10,
         offset: int = 0,
         lang: str | None = None,
@@ -72,6 +76,8 @@ class Library:
             word,
             phrase,
             self.gallery,
+            like=like,
+            without=without,
             top=top,
             offset=offset,
             lang=lang,

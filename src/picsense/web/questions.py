@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Query, Response
 
+from picsense.errors import InputError
 from picsense.language import find_language, text
 from picsense.tasks.sorting import sort
 from picsense.web import schemas
@@ -42,7 +43,25 @@ async def senses(query: Annotated[schemas.PhraseQuery, Query()], shop: Shop) -> 
 @router.get("/search", response_model=schemas.Ranking)
 async def search(query: Annotated[schemas.SearchQuery, Query()], shop: Shop) -> Response:
     """Search what is indexed so far."""
-    return await shop.answer(lambda: shop.served.search(**query.model_dump()))
+
+    def work() -> object:
+        served = shop.served
+        like = served.find(query.like) if query.like else None
+        if query.like and not like:
+            raise InputError(f"{query.like!a} is not one of the indexed pictures.")
+        served.check_inside([like])
+        return served.search(**query.model_dump(exclude={"like"}), like=like)
+
+    return await shop.answer(work)
+
+
+@router.post("/search", response_model=schemas.Ranking)
+async def search_like(
+    form: Annotated[schemas.LikeForm, Form(media_type="multipart/form-data")], shop: Shop
+) -> Response:
+    """Search for pictures like an uploaded one. It is not kept."""
+    given = form.model_dump(exclude={"like"})
+    return await shop.answer(lambda: shop.served.search(**given, like=picture_of(form.like)))
 
 
 @router.get("/sort", response_model=schemas.Sorting)

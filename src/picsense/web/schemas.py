@@ -61,9 +61,20 @@ class RankForm(QuestionQuery):
     pictures: list[UploadFile] = Field(min_length=1, max_length=MAX_PICTURES)
 
 
-class SearchQuery(QuestionQuery):
+class Listing(BaseModel):
+    without: list[Text] = Field([], description="What must not be shown. May be repeated.")
     top: int = Field(10, ge=1, le=MAX_TOP)
     offset: int = Field(0, ge=0, le=10**9, description="How many of the best to pass over.")
+
+
+class SearchQuery(Listing, QuestionQuery):
+    word: Text = Field("", description="A word, or a whole query.", examples=["bat"])
+    like: Text = Field("", description="In place of words, an indexed picture's path or name.")
+
+
+class LikeForm(Listing):
+    like: UploadFile
+    lang: Name = "en"
 
 
 class SortQuery(WordQuery):

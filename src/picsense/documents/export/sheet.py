@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from picsense import pages
 from picsense.documents.groups import Group, Sorting
@@ -28,7 +29,9 @@ def contact_sheet(result: Sorting | Ranking) -> bytes:
         sections = [each for group in result.groups for each in _of_group(group)]
     else:
         title, sense, sections = result.phrase, result.sense, _of_search(result)
-        if result.word not in title:  # The phrase is only a hint.
+        if not result.word:
+            title = f"Like {Path(result.details['like']).name}"
+        elif result.word not in title:  # The phrase is only a hint.
             title = f"{result.word} ({title})"
         note = "None of these pictures seems to show it." if result.none_fits else ""
     shown = [picture for section in sections for picture in section.pictures]
