@@ -95,7 +95,7 @@ def test_what_all_things_share_does_not_set_a_text_apart():
 
 def verdict(*match, among, labelled=0):
     """Odds of 1 are needed to fit and of 1/10 to be possible, for the best of a hundred."""
-    thresholds = Thresholds((0, 1, 1), (math.log(0.1), 0, 0), (0, 0, 0), (-1, 2), 0.8)
+    thresholds = Thresholds((0, 1, 1), (math.log(0.1), 0, 0), (0, 0, 0), (-1, 2), (0.8, 0.5))
     match = np.array([*match, *[0.0] * (among - len(match))])
     found = Verdict.of(match, np.arange(among) < labelled if labelled else None, thresholds)
     return "none" if found.none_fits else "unsure" if found.unsure else int(found.fits.sum())

@@ -63,11 +63,11 @@ def main() -> None:
         labels = problem(symbols.by_labels(), ranker)
         fitted["labels"], outcomes = labels.weights(), labels.held_out()
         fitted["thresholds"]["labelled"] = thresholds.for_labels(outcomes)
-        links.report("Labels", outcomes, fitted["thresholds"]["labelled"])
+        links.report("Labels", outcomes, *fitted["thresholds"]["labelled"])
     if "names" in parts:
         names = problem([*symbols.by_names(), *questions.photo_cases(ranker, data)], ranker)
         fitted["names"] = names.weights()
-        links.report("Names", names.held_out(), 0.5)
+        links.report("Names", names.held_out(), 0.5, 0.5)
     before = json.loads(SHARED_FIT.read_bytes())
     fitted["thresholds"] = before["thresholds"] | fitted["thresholds"]
     print(fitted["thresholds"])

@@ -166,16 +166,16 @@ def _targets(each: Example) -> Floats:
     return np.array([targets, [case.weight / twins[key] for key in keys]])
 
 
-def report(title: str, outcomes: list[Outcome], sure: float) -> None:
+def report(title: str, outcomes: list[Outcome], sure: float, offered: float) -> None:
     print(f"{title}, with each word held out:")
     print(f"{'':24} questions  shown  of those wrong  wrong and sure  found of the right")
     for kind in sorted({each.kind for each in outcomes}):
         own = [each for each in outcomes if each.kind == kind]
-        shown = [each for each in own if each.match >= 0.5]
+        shown = [each for each in own if each.match >= offered]
         shares = [
             len(shown) / len(own),
             np.mean([each.is_wrong for each in shown] or 0),
             np.mean([each.is_wrong and each.match >= sure for each in shown] or 0),
-            np.mean([e.is_right and e.match >= 0.5 for e in own if e.has_right] or 0),
+            np.mean([e.is_right and e.match >= offered for e in own if e.has_right] or 0),
         ]
         print(f"{kind:24} {len(own):9}" + "".join(f"{each:14.1%}" for each in shares))

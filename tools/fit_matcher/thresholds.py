@@ -127,7 +127,7 @@ def report(searched: list[Folder]) -> None:
     for number in range(FOLDS):
         rule = for_pixels([each for each in searched if fold(each.word) != number])
         for each in (each for each in searched if fold(each.word) == number):
-            verdict = Verdict.of(sigmoid(each.log_odds), None, Thresholds(**rule, labelled=1))
+            verdict = Verdict.of(sigmoid(each.log_odds), None, Thresholds(**rule, labelled=()))
             name = f"{each.kind}, {'with the thing' if each.is_there else 'without it'}"
             outcomes[f"{name}: fits"].append(verdict.fits.any())
             outcomes[f"{name}: none fits"].append(verdict.none_fits)
@@ -143,13 +143,14 @@ def report(searched: list[Folder]) -> None:
         print(f"  {name:60} {np.mean(values):6.1%} of {len(values)}")
 
 
-def for_labels(outcomes: list[Outcome]) -> float:
-    """The `match` from which a labelled picture fits, and so needs no flag."""
-    offered = [each for each in outcomes if each.match >= LIKELY]
-    match, is_wrong = np.array([(each.match, each.is_wrong) for each in offered]).T
+def for_labels(outcomes: list[Outcome]) -> list[float]:
+    """The `match` from which a labelled picture fits, and that from which it is offered at all."""
+    match, is_wrong = np.array([(each.match, each.is_wrong) for each in outcomes]).T
 
-    def cost(threshold: float) -> float:
-        fits = match >= threshold
-        return COSTS["wrong fit"] * (fits @ is_wrong) + COSTS["doubt"] * (~fits @ (1 - is_wrong))
+    def cheapest(cost_of_wrong: float) -> float:
+        def cost(least: float) -> float:
+            return cost_of_wrong * ((match >= least) @ is_wrong) + (match < least) @ (1 - is_wrong)
 
-    return round(float(min(np.arange(LIKELY, 1, 0.01), key=cost)), 2)
+        return round(float(min(np.arange(LIKELY, 1, 0.01), key=cost)), 2)
+
+    return [cheapest(COSTS["wrong fit"] / COSTS["doubt"]), cheapest(COSTS["wrong symbol"])]

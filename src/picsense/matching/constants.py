@@ -50,10 +50,12 @@ COSTS = {"wrong fit": 4, "doubt": 1, "denial": 14, "wrong picture": 3, "missed p
 For its pictures: all that are said to fit are wrong; none of the right ones is said to fit."""
 COSTS["among ten"] = 4
 """Times as much, for ten pictures that lack the thing: a few pictures far more often do."""
+COSTS["wrong symbol"] = 1.5
+"""Against a word that is left bare."""
 CROWD, COMPANY = (10, 1000), 10
 """The range of n, and the most k, over which a threshold moves: those that it is fitted on."""
 LIKELY = 0.5
-"""A labelled picture is offered once it is likelier right than wrong."""
+"""Where a picture cannot be flagged, it must be likelier right than wrong."""
 
 # A data set's classes. These were chosen on kinds/ and on the classes of objects/ that are not
 # among the look-alikes of benchmarks/audit.py.

@@ -17,11 +17,12 @@ from picsense.lexicon import Sense, open_lexicon
 from picsense.matching.constants import NEAREST_NAMES, UNLIKELY_SENSE
 from picsense.matching.context import Context
 from picsense.matching.evidence import Features, Link, Links
-from picsense.matching.wording import Relation, Wording, joined
+from picsense.matching.wording import Relation, Token, Wording, joined
 from picsense.support.vectors import Floats
 from picsense.symbols.labels import Keyword, Labels, Symbol
 
 _LEXICON = "wn30"  # That of the tables.
+_BY_KIND = ("alike", "very alike", "less alike", "needs an object", "its object")
 
 
 class _Said(NamedTuple):
@@ -82,8 +83,11 @@ class LabelEvidence:
         if not (is_listed or translated or self._ruled_out.isdisjoint(symbol.shows)):
             return
         shared = alike | translated | {"is called so": self._is_called_so(symbol)}
+        if said and not any(self._says_it(each.relation) for each in said):
+            # "hang coat" is a poor picture of hanging the washing.
+            shared["with another word"] = any(map(self._is_content, self._wording.following()[:2]))
         if symbol.objects:
-            shared["another object"] = self._other_object(symbol.objects)
+            shared |= self._of_object(symbol.objects)
         has_word = bool(translated) or any(self._says_it(each.relation) for each in said)
         senses = self._senses_of(symbol)
         weighed = [
@@ -92,10 +96,10 @@ class LabelEvidence:
             if self._ids[sense] in symbol.senses
             or (exp(chance) >= UNLIKELY_SENSE and (has_word or self._is_kind(sense, symbol)))
         ]
-        cosines = self._context.likeness.of_senses(weighed, senses) if weighed and senses else None
-        for row, sense in enumerate(weighed):
-            nearness = 0.0 if cosines is None else float(cosines[row].max())
-            features = self._of_sense(sense, symbol, senses, nearness)
+        nearness = self._nearness(senses) if weighed else {}
+        doubts = self._doubts(symbol, nearness)
+        for sense in weighed:
+            features = self._of_sense(sense, symbol, senses, nearness.get(sense, 0)) | doubts
             link = Link(place, sense, self._context.log_chance(sense), features | shared)
             yield _worded(link, said, sense.pos, "shown" if "shown" in features else "not shown")
 
@@ -114,6 +118,32 @@ class LabelEvidence:
             if any(self._says_it(each.relation) for each in small):
                 link = Link(place, None, log(self._readings.no_sense), {"a link": 1, **shared})
                 yield _worded(link, small, None, "function word")
+
+    def _nearness(self, senses: list[Sense]) -> dict[Sense, float]:
+        """For each likely sense of the word, its cosine to the nearest that the symbol shows."""
+        likely = [
+            s for s, chance in self._readings.chances.items() if exp(chance) >= UNLIKELY_SENSE
+        ]
+        if not (likely and senses):
+            return dict.fromkeys(likely, 0)
+        cosines = self._context.likeness.of_senses(likely, senses).max(axis=1)
+        return dict(zip(likely, cosines.tolist(), strict=True))
+
+    def _doubts(self, symbol: Symbol, nearness: dict[Sense, float]) -> Features:
+        """The log of the chance of a sense that the symbol does not show, and of a distant one.
+
+        Odds that merely add up would barely tell a sense that is sure from one that is likely.
+        """
+        others = [
+            (exp(self._readings.chances[sense]), near)
+            for sense, near in nearness.items()
+            if self._ids[sense] not in symbol.senses
+        ]
+        rest = self._readings.no_sense + UNLIKELY_SENSE
+        return {
+            "another sense": log(rest + sum(chance for chance, _ in others)),
+            "a distant sense": log(rest + sum(chance * (1 - near) ** 2 for chance, near in others)),
+        }
 
     def _of_sense(
         self, sense: Sense, symbol: Symbol, senses: list[Sense], nearness: float
@@ -165,6 +195,9 @@ class LabelEvidence:
         is_most = any(map(relation.features.get, ("with its hint", "all that it says", "its head")))
         return bool(relation.is_whole or is_set_phrase or is_most)
 
+    def _is_content(self, token: Token) -> bool:
+        return token.key not in text.function_words(self._question.lang)
+
     def _is_kind(self, sense: Sense, symbol: Symbol) -> bool:
         return any(sense in self._parents.get(each, ()) for each in symbol.shows)
 
@@ -178,15 +211,12 @@ class LabelEvidence:
                     parents.setdefault(self._id_in_table(parent), []).append(sense)
         return parents
 
-    def _other_object(self, categories: frozenset[str]) -> float:
-        """The chance that the word has an object, and none that is of these categories."""
-        chances = [
-            (sum(each.values()), sum(each.get(category, 0) for category in categories))
-            for each in self._objects
-        ]
-        return max((noun for noun, _ in chances), default=0) - max(
-            (right for _, right in chances), default=0
-        )
+    def _of_object(self, categories: frozenset[str]) -> Features:
+        """The chances that the word has an object of these categories, and only of others."""
+        any_kind = max((sum(each.values()) for each in self._objects), default=0)
+        suited = (sum(each.get(category, 0) for category in categories) for each in self._objects)
+        right = max(suited, default=0)
+        return {"needs an object": 1, "its object": right, "another object": any_kind - right}
 
     @cached_property
     def _objects(self) -> list[dict[str, float]]:
@@ -237,7 +267,7 @@ def _worded(link: Link, said: list[_Said], pos: str | None, kind: str) -> Link:
         features = {"set phrase": 1} if span else dict(best.relation.features)
         features["main keyword"] = best.is_main and (best.relation.is_whole or bool(span))
         features["function word"] = best.keyword.is_function_word and best.relation.is_whole
-    own = {name: link.features[name] for name in ("alike", "very alike", "less alike")}
+    own = {name: link.features[name] for name in _BY_KIND if name in link.features}
     by_kind = {f"{kind}: {name}": value for name, value in (features | own).items()}
     return link._replace(features=link.features | by_kind | {kind: 1}, keyword=keyword, span=span)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from picsense.disambiguation import Meaning, disambiguate
+from picsense.disambiguation.candidates import may_be_apart
 from picsense.disambiguation.prior import THINGS
 from picsense.language.text import normalise
 from picsense.lexicon import Sense, read_usage, translated
@@ -34,7 +35,8 @@ class Readings:
         if question.translation:
             return _by_translation(question, meaning, tools)
         possible = {sense.id for sense in meaning.senses if _is_written_so(sense, question)}
-        no_sense = 0 if question.pos else meaning.no_sense
+        # Several words that are asked for together are meant as one.
+        no_sense = 0 if question.pos or may_be_apart(question) else meaning.no_sense
         if question.is_name and not possible:
             no_sense = 1
         is_settled = any(in_users_words(sense) for sense in meaning.senses)

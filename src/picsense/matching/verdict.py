@@ -34,7 +34,7 @@ class Verdict:
         t = thresholds or shared_fit().thresholds
         if is_labelled is None:
             return cls(*_in_a_crowd(match, t))
-        fits, may_fit = match >= t.labelled, match >= constants.LIKELY
+        fits, may_fit = (match >= each for each in t.labelled)
         fits[~is_labelled], may_fit[~is_labelled], is_likely = _in_a_crowd(match[~is_labelled], t)
         return cls(fits, may_fit, is_likely or bool(may_fit[is_labelled].any()))
 

@@ -68,8 +68,8 @@ class Thresholds:
     reach a + b·log(n / ONE_IN) - c·log k. Each has its a, b and c."""
     beside_a_fit: Sequence[float]
     """Once one fits, so does any with these log-odds, if it is no more than this far behind."""
-    labelled: float
-    """The `match` from which a labelled picture fits."""
+    labelled: Sequence[float]
+    """The `match` from which a labelled picture fits, and from which it may."""
 
 
 @dataclass(frozen=True)
