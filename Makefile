@@ -40,11 +40,8 @@ accuracy: .venv/.installed
 	  $(BIN)/python benchmarks/$$name.py || exit 1; \
 	done
 
-# In this order: the names' weights rest on the method's.
 weights: .venv/.installed-dev
-	$(BIN)/python tools/fit_weights.py $(DATA)
-	$(BIN)/python tools/fit_weights.py $(DATA) google/siglip2-large-patch16-256
-	$(BIN)/python tools/fit_names $(DATA)
+	$(BIN)/python tools/fit_matcher $(DATA)
 
 # 0.1.0, to be timed beside.
 .released/bin/picsense:

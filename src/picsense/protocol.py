@@ -38,6 +38,8 @@ class Question(Usage):
     """The word in another language, to settle its sense."""
     is_example: bool = False
     """Whether the phrase only exemplifies the word, as on a card, and describes no picture."""
+    expects_pixels: bool = True
+    """False if it will be asked only of labelled symbols, so that no text need be embedded."""
     only_things: bool = False
     """Whether pixels count only if the word means a thing. Names and labels always do."""
     set_phrases: bool = True

@@ -6,7 +6,7 @@ say whether it is right, and that a right picture comes first.
 
 import zlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -55,7 +55,8 @@ class Outcome:
 
 def example(case: Case, ranker: Ranker) -> Example:
     """Of labels if the candidates have them, and else of names and pixels."""
-    matcher, candidates = Matcher(case.question, ranker.tools(case.question.lang)), case.candidates
+    question, candidates = replace(case.question, expects_pixels=False), case.candidates
+    matcher = Matcher(question, ranker.tools(question.lang))
     if labels := candidates.labels:
         source = LabelEvidence(matcher.context)
         links = source.links(labels, source.likeness(labels))

@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -118,6 +118,7 @@ class Gallery:
                 "A classifier would have to read every picture in the folder for each search. "
                 "Use --classifier none."
             )
+        question = replace(question, expects_pixels=bool(self.own) or not self.names)
         scorer, settings = ranker.method.prepare(question, tools), ranker.record(question.lang)
         page = slice(offset, offset + top)
         return self.collection(tools).search(question, scorer, settings, page, self.names, unwanted)

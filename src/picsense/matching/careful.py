@@ -1,7 +1,6 @@
 """A second look at the close calls, with the large encoder. Both encoders' log-odds are added."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -12,14 +11,17 @@ from picsense.matching.evidence import Evidence, Places
 from picsense.matching.pixels import Pixels
 from picsense.matching.weights import Logistic, Weights, shared_fit, shipped
 from picsense.protocol import Candidates, Tools
+from picsense.support.parallel import Lazy
 from picsense.support.vectors import Floats, sigmoid
 
 
 class SecondLook:
     def __init__(self, context: Context, curve: Logistic, tools: Tools, each_sense: bool) -> None:
         """`curve` is the first encoder's, and `tools` have the second."""
-        self._context, self._curve, self._tools = context, curve, tools
-        self._each_sense = each_sense
+        self._curve, self._tools, self._each_sense = curve, tools, each_sense
+        self._pixels = Lazy(
+            lambda: Pixels(context.question, context.readings, tools, self._weights, each_sense)
+        )
 
     @classmethod
     def of(cls, context: Context, weights: Weights, each_sense: bool) -> "SecondLook | None":
@@ -56,7 +58,7 @@ class SecondLook:
         if len(places) and (vectors := self._tools.embed_candidates(candidates, places.tolist())):
             read = np.isin(places, list(vectors))
             own = replace(candidates, vectors=np.stack([vectors[p] for p in places[read]]))
-            scores = model.scores(self._pixels.of(own, np.arange(len(vectors))).values)
+            scores = model.scores(self._pixels().of(own, np.arange(len(vectors))).values)
             assert self._weights.match
             found[read] = self._weights.match.log_odds(scores)
         return found
@@ -71,13 +73,6 @@ class SecondLook:
         hopeful = min(int((least < match).sum()), count // constants.ONE_LOOK_IN)
         return order[: min(max(close * (close > 1), hopeful), constants.MOST_LOOKS)]
 
-    @cached_property
+    @property
     def _weights(self) -> Weights:
         return self._tools.once(shipped, self._tools.encoder.name)
-
-    @cached_property
-    def _pixels(self) -> Pixels:
-        context = self._context
-        return Pixels(
-            context.question, context.readings, self._tools, self._weights, self._each_sense
-        )

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from more_itertools import consume
 
 from picsense.lexicon import Sense
 from picsense.matching import model
@@ -24,6 +25,7 @@ from picsense.matching.prompts import Prompt
 from picsense.matching.verdict import Mask, Verdict
 from picsense.matching.weights import Logistic, shared_fit, weights_of
 from picsense.protocol import Candidates, Question, Tools
+from picsense.support.parallel import Lazy, thread_map
 from picsense.support.vectors import Floats, cosines, logsumexp, sigmoid, softmax
 from picsense.symbols.labels import Symbol
 
@@ -71,7 +73,16 @@ class Matcher:
         only one, and every picture is examined in full."""
         self._question, self._tools, self._each_sense = question, tools, each_sense
         self.weights = weights_of(tools).checked_in(question.lang)
+        # The word's vector is wanted in any case, so its encoder loads while senses are weighed.
+        is_sure = question.expects_pixels and not question.only_things
+        ahead = thread_map(tools.embed_texts, [[question.word]], 1) if is_sure else ()
         self.context = Context(question, tools)
+        consume(ahead)
+        self._pixels = Lazy(
+            lambda: Pixels(question, self.context.readings, tools, self.weights, each_sense)
+        )
+        if question.expects_pixels and self._reads_pixels:
+            self._pixels()  # Now, while the pictures are still being embedded.
         self._second_look = SecondLook.of(self.context, self.weights, each_sense)
 
     def __call__(self, candidates: Candidates) -> Matches:
@@ -112,10 +123,9 @@ class Matcher:
         match = curve.chance(scores) if curve else None
         return Matches(scores, match, evidence, curve, is_labelled, links, is_seen)
 
-    @cached_property
+    @property
     def pixels(self) -> Pixels:
-        readings = self.context.readings
-        return Pixels(self._question, readings, self._tools, self.weights, self._each_sense)
+        return self._pixels()
 
     def chance(self, sense: Sense | None) -> float:
         """P(sense | context). None has what is left for a function word or a name."""
