@@ -272,16 +272,48 @@ def test_sort(page):
     assert_accessible(page)
 
 
-def test_unsure_is_said(page):
+def test_all_that_may_fit_stand_together(page):
     def unsure(route):
-        changes = {"unsure": True, "none_fits": False, "fitting": 0}
-        route.fulfill(json=route.fetch().json() | changes)
+        ranking = route.fetch().json()
+        for place, picture in enumerate(ranking["pictures"]):
+            picture |= {"fits": False, "unsure": place < 2}
+        changes = {"unsure": True, "none_fits": False, "fitting": 0, "unsure_count": 2}
+        route.fulfill(json=ranking | changes)
 
     page.route("**/api/rank", unsure)
     button(page, "Try the demo").click()
-    expect(page.locator("#verdict")).to_contain_text("Unsure")
+    expect(page.locator("#verdict")).to_have_text("Unsure: 2 of 4 pictures may fit")
     expect(page.locator(".best")).to_have_count(0)
-    expect(page.locator("#others .tile")).to_have_count(3)
+    expect(page.locator("#unsure .tile")).to_have_count(2)
+
+
+def test_search_takes_the_models_word_a_whole_sentence_or_a_picture(page):
+    button(page, "Photo owners").click()
+    for typed, marks in {
+        "The crane waded through the marsh.": "crane",
+        "A bat flew out of the cave": "bat",
+    }.items():
+        page.get_by_label("A phrase").fill(typed)
+        expect(marked(page)).to_have_text(marks)
+    with page.expect_request(re.compile(r"search\?.*word=A\+bat\+flew")):
+        button(page, "All of it").click()
+    expect(marked(page)).to_have_count(0)
+    button(page, "All of it").click()
+    page.get_by_label("A phrase").fill("<b>mouse</b>")
+    expect(page.locator("#meaning-title")).to_contain_text("“mouse”")
+
+    button(page, "Enlarge field-mouse.png").click()
+    button(page, "Find similar").click()
+    expect(page.locator("#like")).to_contain_text("field-mouse.png")
+    expect(page.locator(".tile")).to_have_count(3)
+    page.locator("#example").set_input_files(WOODEN_BAT)
+    expect(page.locator("#like")).to_contain_text("wooden-bat.png")
+    page.reload()
+    expect(best(page)).to_contain_text("wooden-bat.png")
+    assert_accessible(page)
+    page.go_back()
+    page.go_back()
+    expect(page.get_by_label("A phrase")).to_have_value("<b>mouse</b>")
 
 
 @pytest.mark.data

@@ -394,6 +394,13 @@ def test_results_show_their_paths_enlarge_and_go_on(page, photos):
     button(page, "Show more").click()
     expect(page.locator(".tile")).to_have_count(36)
     assert len(set(page.locator(".tile .path").all_inner_texts())) == 36
+    page.locator(".tile").last.scroll_into_view_if_needed()
+    page.reload()
+    expect(page.locator(".tile").nth(35)).to_be_in_viewport()
+    page.locator(".tile button").last.click()
+    page.go_back()
+    expect(page.locator("#viewer")).to_have_count(0)
+    expect(page.locator(".tile").nth(35)).to_be_in_viewport()
 
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     button(page, f"Enlarge {of('red')}").click()

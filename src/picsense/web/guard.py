@@ -20,7 +20,7 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 STATIC = Path(__file__).parent / "static"
 
 _SLOWEST = 10_000  # Bytes a second: an upload that only drips has stalled too.
-_UNQUEUED = ("/api/status", "/api/languages/", "/api/thumbnails/", "/api/demo/")
+_UNQUEUED = ("/api/status", "/api/thumbnails/", "/api/demo/")
 _OPEN = ("/health", "/static/style.css", "/static/icon.svg")
 _COOKIE = "picsense_token"
 _HEADERS = {

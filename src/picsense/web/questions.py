@@ -1,11 +1,11 @@
 """Routes for one word: its senses, and its pictures among uploads or in the folder."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
 
+from picsense.disambiguation import pictured_word
 from picsense.errors import InputError
-from picsense.language import find_language, text
 from picsense.tasks.sorting import sort
 from picsense.web import schemas
 from picsense.web.uploads import picture_of
@@ -79,13 +79,12 @@ async def sort_folder(query: Annotated[schemas.SortQuery, Query()], shop: Shop) 
     return await shop.answer(work)
 
 
-@router.get("/languages/{code}")
-async def language(code: schemas.Name) -> dict[str, Any]:
-    """What the page needs to guess which word of a phrase is meant."""
-    of = find_language(code)
-    breaks = f"{of.prepositions} {of.conjunctions} {of.clause_words}"
-    return {
-        "function_words": sorted(text.function_words(of.code)),
-        "ending_a_noun_phrase": sorted(text.listed(breaks, of.code)),
-        "adjectives": of.adjectives,
-    }
+@router.get("/pictured")
+async def pictured(phrase: schemas.Text, shop: Shop, lang: schemas.Name = "en") -> Response:
+    """The `span` of the characters of the phrase's word that a picture of it would show."""
+
+    def work() -> object:
+        code = shop.ranker.language(lang)
+        return {"span": pictured_word(phrase, code, shop.ranker.tools(code))}
+
+    return await shop.answer(work)

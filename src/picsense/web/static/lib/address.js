@@ -29,3 +29,9 @@ export function enterDialog() {
 export function leaveDialog() {
   if (history.state?.isDialog) history.back();
 }
+
+/** Goes on to another address, which takes the dialog's step. */
+export function leaveDialogFor(address) {
+  history.replaceState(null, "");
+  location.replace(address);
+}

@@ -19,8 +19,14 @@ const COMMON = {
 
 export const isBlank = ({ text, file, submitted }) => !(text || file || submitted);
 
+/** Its first line, or as many whole words of that as make a name. */
+function beginningOf(text) {
+  const [line] = text.trim().split("\n", 1);
+  return line.length > 40 ? `${line.slice(0, 40).replace(/\s+\S*$/, "")}…` : line;
+}
+
 export const nameOf = ({ title, firstWords, text, file }) =>
-  title.trim() || firstWords || file?.name || text.trim().split("\n")[0].slice(0, 40);
+  title.trim() || firstWords || file?.name || beginningOf(text);
 
 export class Desk {
   /** The same object whichever document is open. */

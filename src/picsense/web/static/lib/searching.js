@@ -1,7 +1,7 @@
 import { get } from "./api.js";
 
 export const PAGE = 24;
-const MOST_AT_ONCE = 480;
+export const MOST_AT_ONCE = 480;
 
 /** The best `count` pictures. Those of an `earlier` answer to this query are not fetched again. */
 export async function search(query, count, signal, earlier) {

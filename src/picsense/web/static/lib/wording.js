@@ -7,9 +7,9 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const percent = (share) => `${Math.min(Math.round(100 * share), 99)}%`;
 
 const CONTROLS = {
-  "--lang": "“Language”",
-  "--columns": "“The columns”",
-  "--grid": "“A board's rows × columns”",
+  "--lang": "the Language menu",
+  "--columns": "the field for the columns",
+  "--grid": "the rows × columns",
 };
 
 /** The server's messages are the command line's, and name its options. */

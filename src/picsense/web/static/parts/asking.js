@@ -2,18 +2,7 @@
 
 import { afterDrawing, h, redraw } from "../lib/dom.js";
 import { inLanguage, languageName } from "../lib/settings.js";
-import { counted, number } from "../lib/wording.js";
-import {
-  button,
-  form,
-  input,
-  labelled,
-  ownFailure,
-  partial,
-  skippedFiles,
-  submit,
-} from "./controls.js";
-import { credits, tile } from "./pictures.js";
+import { button, form, input, labelled, ownFailure, submit } from "./controls.js";
 import { senseList } from "./senses.js";
 
 export function phraseForm(question, action, submitted = () => {}) {
@@ -50,6 +39,7 @@ function wordChips(question) {
     };
     return button(text, onclick, { "aria-pressed": place >= mark?.first && place <= mark?.last });
   };
+  const whole = () => question.takeWhole();
   const extend = () => question.setMark({ ...mark, last: mark.last + 1 });
   return (
     words.length > 1 &&
@@ -59,6 +49,8 @@ function wordChips(question) {
       h("span", { id: "target-label", class: "quiet" }, "Which word should the picture show?"),
       h("span", { id: "words", class: "chips", ...inLanguage() }, words.map(chip)),
       mark?.last < words.length - 1 && button("+ next word", extend, { class: "link" }),
+      question.canBeWhole &&
+        button("All of it", whole, { id: "whole", "aria-pressed": Boolean(question.state.whole) }),
     )
   );
 }
@@ -69,7 +61,7 @@ export function answerLayout(question, ...results) {
   return h(
     "div",
     { class: "answer", key: "answer" },
-    (result || (error && question.state.word)) && meanings(question),
+    !question.state.whole && (result || (error && question.state.word)) && meanings(question),
     h(
       "section",
       { id: "results", "aria-label": "Pictures", "aria-busy": busy },
@@ -152,61 +144,4 @@ function noteOnMeaning(ranking, senses, { sense, means, lang }) {
   if (!senses.length)
     return `The ${languageName(lang)} dictionary lacks this word, so the phrase alone decided.`;
   return "None of these was used. Click one to use it.";
-}
-
-function verdict({ none_fits, unsure, fitting, indexing, total }) {
-  if (none_fits === null) return `${counted(total, "picture")}, the closest first`;
-  const fit = `${number(fitting)} of ${counted(total, "picture")} ${fitting === 1 ? "fits" : "fit"}`;
-  if (indexing)
-    return none_fits
-      ? `No fit yet among ${counted(total, "picture")}`
-      : `${unsure ? "Unsure" : fit} so far`;
-  if (none_fits)
-    return total === 1
-      ? "This picture does not fit"
-      : `None of these ${number(total)} pictures fits`;
-  return unsure ? "Unsure: the first may show it, or may not" : fit;
-}
-
-/** A ranking, with its `total`. What fits stands apart from what does not. */
-export function ranked(ranking, { remove, more } = {}) {
-  const { pictures, none_fits, unsure, fitting, total } = ranking;
-  const split = none_fits === null ? pictures.length : none_fits ? 0 : unsure ? 1 : fitting;
-  const [good, rest] = [pictures.slice(0, split), pictures.slice(split)];
-  const grid = (id, some, isBest) =>
-    some.length > 0 &&
-    h(
-      "ol",
-      { id, class: "grid" },
-      some.map((picture, n) => tile(picture, { best: isBest && n === 0, remove })),
-    );
-  return [
-    skippedFiles(ranking.skipped),
-    ranking.indexing && partial(),
-    h("h2", { id: "verdict", "aria-live": "polite" }, verdict(ranking)),
-    h(
-      "p",
-      { class: "quiet lead", key: "legend" },
-      none_fits === null
-        ? "This method or model cannot tell whether any of them fits."
-        : "The match is the chance that a picture shows what you mean.",
-    ),
-    grid("fitting", good, !unsure),
-    rest.length > 0 &&
-      h(
-        "h3",
-        { class: "apart", key: "rest" },
-        good.length ? "These probably do not fit" : "The closest",
-      ),
-    grid("others", rest),
-    more &&
-      pictures.length < total &&
-      h(
-        "p",
-        { class: "more", key: "more" },
-        button("Show more", more),
-        h("span", { class: "quiet" }, `${number(pictures.length)} of ${number(total)} shown`),
-      ),
-    credits(pictures),
-  ];
 }

@@ -1,5 +1,6 @@
 // One picture, enlarged, with its path. Both can be copied.
 
+import { addressOf, leaveDialogFor } from "../lib/address.js";
 import { h, redraw } from "../lib/dom.js";
 import { button, dialog } from "./controls.js";
 
@@ -72,6 +73,7 @@ export function viewer() {
         h("input", { id: "location", readonly: true, value: location, "aria-label": "Path" }),
       location && button("Copy path", copyPath),
       button("Copy picture", copyPicture),
+      location && button("Find similar", () => leaveDialogFor(addressOf("search", { like: name }))),
     ),
     h("p", { role: "status", key: "said" }, state.said),
     copies?.map((path) => h("p", { class: "quiet path" }, "Identical: ", h("bdi", {}, path))),

@@ -9,7 +9,7 @@ import { server } from "../lib/server.js";
 import { changeSettings } from "../lib/settings.js";
 import { Steps } from "../lib/undo.js";
 import { counted, megabytes } from "../lib/wording.js";
-import { answerLayout, phraseForm, ranked } from "../parts/asking.js";
+import { answerLayout, phraseForm } from "../parts/asking.js";
 import {
   button,
   failure,
@@ -19,6 +19,7 @@ import {
   undoButtons,
 } from "../parts/controls.js";
 import { tile } from "../parts/pictures.js";
+import { ranked } from "../parts/ranking.js";
 
 const ROOM_FOR_THE_FORM = 2 ** 20;
 

@@ -66,13 +66,36 @@ function sort() {
   goTo(address(), "step");
 }
 
-function group({ sense, also, size, pictures }) {
-  const key = sense?.id ?? "none";
+/** `size` pictures belong together, of which these are the closest. */
+function tiles(key, pictures, size) {
   const shown = state.unfolded.includes(key) ? pictures : pictures.slice(0, AT_FIRST);
   const unfold = () => {
     state.unfolded = [...state.unfolded, key];
     keepState();
   };
+  return [
+    shown.length > 0 &&
+      h(
+        "ol",
+        { class: "grid", key },
+        shown.map((picture) => tile(picture)),
+      ),
+    shown.length < size &&
+      h(
+        "p",
+        { class: "more", key: `more ${key}` },
+        shown.length < pictures.length && button("Show more", unfold),
+        h("span", { class: "quiet" }, `The closest ${number(shown.length)} are shown`),
+      ),
+  ];
+}
+
+function group({ sense, also, size, pictures, unsure, unsure_count }) {
+  const key = sense?.id ?? "none";
+  const counts = [
+    size && counted(size, "picture"),
+    unsure_count && `${number(unsure_count)} that may fit`,
+  ];
   return h(
     "section",
     { key },
@@ -84,20 +107,11 @@ function group({ sense, also, size, pictures }) {
     h(
       "p",
       { class: "quiet lead" },
-      [counted(size, "picture"), ...also.map(({ gloss }) => `also: ${gloss}`)].join(" · "),
+      [...counts.filter(Boolean), ...also.map(({ gloss }) => `also: ${gloss}`)].join(" · "),
     ),
-    h(
-      "ol",
-      { class: "grid" },
-      shown.map((picture) => tile(sense ? picture : { ...picture, match: null })),
-    ),
-    shown.length < size &&
-      h(
-        "p",
-        { class: "more", key: "more" },
-        shown.length < pictures.length && button("Show more", unfold),
-        h("span", { class: "quiet" }, `The closest ${number(shown.length)} are shown`),
-      ),
+    tiles(key, sense ? pictures : pictures.map((each) => ({ ...each, match: null })), size),
+    size > 0 && unsure_count > 0 && h("h3", { class: "apart" }, "These may fit"),
+    tiles(`${key} unsure`, unsure, unsure_count),
   );
 }
 
@@ -110,8 +124,8 @@ function groups({ word, groups: all, skipped, indexing }) {
     skippedFiles(skipped),
     indexing && partial(),
     h("p", { id: "verdict", role: "status" }, outcome, indexing ? " so far." : "."),
-    all.filter(({ size }) => size).map(group),
-    credits(all.flatMap(({ pictures }) => pictures)),
+    all.filter(({ size, unsure_count }) => size || unsure_count).map(group),
+    credits(all.flatMap(({ pictures, unsure }) => [...pictures, ...unsure])),
   ];
 }
 
