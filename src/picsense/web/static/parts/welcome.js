@@ -14,9 +14,8 @@ export function welcome(screens) {
     h(
       "li",
       { key: title },
-      button([h("b", {}, audience), h("span", { class: "quiet" }, `${title}: ${purpose}`)], () =>
-        location.assign(address()),
-      ),
+      button(audience, () => location.assign(address()), { class: "link" }),
+      h("p", { class: "quiet" }, `${title}: ${purpose}`),
     );
   return (
     !state.isRead &&

@@ -102,7 +102,7 @@ function byWords() {
   const { result, error, busy } = question.answer;
   return [
     phraseForm(question, "Search"),
-    h("p", { class: "by-example", key: "example" }, exampleButton("Search with a picture")),
+    h("p", { class: "by-example", key: "example" }, exampleButton("Or give an example picture")),
     answerLayout(
       question,
       result && ranked(result.ranking, { more }),
