@@ -69,6 +69,18 @@ def pictures(rows):
     return [(row["word"], Path(row["picture"]).stem) for row in rows]
 
 
+def test_grammar_survives_the_table_and_may_change_under_a_correction(desk):
+    desk.run("word\nred adj. A1\ngreen (n.)\n")
+    desk.edit(0, picture="sub/blue.png")
+    cards = desk.cards(desk.table)
+    assert [(card.word, card.grammar, card.hint, card.name) for card in cards] == [
+        ("green", "(n.)", "", "sub/green.png"),
+        ("red", "adj. A1", "", "sub/blue.png"),
+    ]
+    assert pictures(desk.run("word\nred adj. B2\n")) == [("red adj. B2", "blue")]
+    assert pictures(desk.run("word\nred n. B2\n")) == [("red n. B2", "red")]
+
+
 @pytest.mark.parametrize("delimiter", ",;")
 @pytest.mark.parametrize(
     "cells",

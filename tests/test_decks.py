@@ -64,6 +64,18 @@ def test_homonyms_keep_their_notes_in_any_order(anki):
     assert [(card.id, sides(card)) for card in anki(cards[::-1])] == before
 
 
+def test_grammar_is_on_the_card_and_a_note_outlives_a_change_to_it(anki):
+    [before] = anki([Card(Entry("der Stuhl, -e", translation="chair", lang="de"))])
+    [after] = anki([Card(Entry("der Stuhl, ¨-e", translation="chair", lang="de"))])
+    assert (after.id, sides(after)) == (before.id, ("der Stuhl ¨-e", "chair"))
+
+
+@pytest.mark.parametrize(("chance", "gloss"), [(0.9, "a club for hitting a ball"), (0.6, "")])
+def test_only_a_sure_senses_gloss_is_printed(anki, chance, gloss):
+    card = Card(Entry("bat"), str(WOODEN_BAT), CLUB, sense_probability=chance)
+    assert [card.gloss] == glosses(anki([card])) == [gloss]
+
+
 def edit(card, **fields):
     note = card.note()
     for name, value in fields.items():

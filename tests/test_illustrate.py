@@ -35,6 +35,43 @@ def test_what_deserves_a_look_is_flagged(folder):
     assert swung.phrase_parts == ("He bought a wooden ", "bat", " for the game.")
 
 
+def test_grammar_tells_the_part_of_speech():
+    bird, dodge = picsense.illustrate(["duck n. A2", "duck v."])
+    assert (bird.word, bird.grammar, Path(bird.name).name) == ("duck", "n. A2", "duck.svg")
+    assert dodge.sense.pos == "v"
+    assert dodge.picture != bird.picture
+
+
+def test_a_phrase_that_finds_nothing_is_found_by_its_translation():
+    translations = "to lay the table", "not to lay the table", ""
+    entries = [Entry("die Tafel richten", translation=each, lang="de") for each in translations]
+    found, *others = picsense.illustrate(entries)
+    assert Path(found.name).stem in ("set_table_,_to", "set_the_table_,_to")
+    assert (found.lang, found.notes) == ("de", [])
+    assert found.picture not in [card.picture for card in others]
+
+
+def test_the_word_is_found_in_its_example_in_any_form(folder):
+    entries = [
+        Entry("um|ziehen, zog um, ist umgezogen", "Wir ziehen im Mai um.", lang="de"),
+        Entry("den Tisch decken", "Die Kinder decken den Tisch.", lang="de"),
+        Entry("den Tisch decken", "Der Tisch ist zu klein, um ihn zu decken.", lang="de"),
+        Entry("食[た]べる", "猫[ねこ]が 魚[さかな]を 食[た]べます。", lang="ja"),
+    ]
+    found = [card.phrase_parts[1] for card in picsense.illustrate(entries, folder)]
+    assert found == ["ziehen", "decken den Tisch", "", "食[た]べます"]
+
+
+def test_a_sheet_from_the_command_line(folder, tmp_path):
+    (source := tmp_path / "list.txt").write_text(
+        "Unit 3\nbaseball bat, computer mouse, tower crane\n"
+    )
+    done = cli("illustrate", source, folder, "-o", tmp_path / "a.html", "--sheet", "match")
+    assert "Left off the sheet, with no picture (1): tower crane" in done.stderr
+    assert (tmp_path / "a.html").read_text().count("<img") == 2
+    assert ".html" in cli_error("illustrate", source, "-o", tmp_path / "a.csv", "--sheet", "flip")
+
+
 def test_the_table_can_be_corrected_and_read_again(folder, tmp_path):
     (tmp_path / "0.csv").write_text(
         "word,phrase\n" + "bat,baseball bat\n" * 5 + "crane,tower crane\n"

@@ -48,6 +48,8 @@ def read(entries):
         ("en", "dance v., n. A1", "dance", "v., n. A1", VERB),
         ("en", "go (went, gone)", "go", "(went, gone)", VERB),
         ("en", "see, saw, seen", "see", "saw, seen", VERB),
+        ("en", "slow, slower, slowest", "slow", "slower, slowest", ADJECTIVE),
+        ("en", "fly (flying)", "fly", "(flying)", VERB),
         ("en", "child (pl. children)", "child", "(pl. children)", NOUN),
         ("en", "look after sb", "look after", "sb", None),
         ("es", "cansado/a", "cansado", None, None),
@@ -83,6 +85,11 @@ def test_grammar_is_neither_the_word_nor_a_hint(lang, written, word, grammar, pa
 )
 def test_what_only_looks_like_grammar_stays(lang, written):
     assert read(entries_of([written], lang)) == [written]
+
+
+def test_an_objects_article_makes_no_noun_of_a_verb():
+    entries = entries_of(["den Tisch decken", "die Decken", "die decken"], "de")
+    assert [entry.parts_of_speech[:1] for entry in entries] == [(VERB,), (), ()]
 
 
 def test_a_hint_beside_grammar_is_still_a_hint():
@@ -131,6 +138,7 @@ CALLING = ["anrufen | an|rufen | to phone", "einkaufen | ein|kaufen | to shop"]
         ("Formula 1\nfootball", {}, ["Formula 1", "football"]),
         ("week 1\nweek 2", {}, ["week 1", "week 2"]),
         ("cat, dog, horse", {}, ["cat", "dog", "horse"]),
+        ("Unit 3\ncat, dog, horse", {}, ["cat", "dog", "horse"]),
         (
             "Unit 3\ncat,dog,ice cream,bat (animal),owl",
             {},

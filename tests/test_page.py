@@ -103,6 +103,8 @@ def test_correct_a_list_and_download_it(page):
     ]
     assert all(row["gloss"] in card(page, row["word"]).text_content() for row in rows)
     assert download(page, "Printable board").count(b"data:image/jpeg") == 2
+    page.get_by_label("Print as").select_option("match")
+    assert b"Left off" in download(page, "Printable sheet")
     deck = zipfile.ZipFile(io.BytesIO(download(page, "Anki deck")))
     assert b"Unit 3" in deck.read("collection.anki2")
     board = json.loads(download(page, "Open Board (.obf)"))

@@ -153,6 +153,13 @@ def test_illustrate_takes_corrections_and_writes_every_format(client):
         assert file.headers["content-type"].startswith(chosen.media_type)
 
 
+def test_illustrate_makes_sheets(client):
+    body = {"vocabulary": "bat n.,baseball bat", "format": "html", "sheet": "schedule"}
+    assert b'class="box"' in client.post("/api/illustrate", json=body).content
+    refusal = client.post("/api/illustrate", json=body | {"format": "csv"})
+    assert (refusal.status_code, ".html" in refusal.json()["detail"]) == (422, True)
+
+
 def test_the_server_places_corrections_and_gives_no_place_twice(client):
     noun, verb = ({"word": "watch", "pos": pos} for pos in ("noun", "verb"))
     before = [{"parts": [noun, verb], "places": [0, 7]}, {"parts": [noun, verb], "places": [1, 0]}]

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,8 +14,7 @@ from picsense.documents.lists import Columns, Entry, Vocabulary, markup
 from picsense.documents.lists.corrections import corrected
 from picsense.errors import InputError
 from picsense.indexing.gallery import Folders, Gallery
-from picsense.language import notation, text
-from picsense.lexicon import occurrences
+from picsense.language import text
 from picsense.pictures.reading import Picture
 from picsense.protocol import Question
 from picsense.ranker import Ranker
@@ -24,7 +22,7 @@ from picsense.results import Pool, Ranking
 from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
-from picsense.tasks import chosen, negation
+from picsense.tasks import asking, chosen, negation
 from picsense.tasks.listing import listed
 from picsense.tasks.negation.entries import denied_acts, notes_on_entries
 from picsense.tasks.opening import Opened, opened
@@ -34,9 +32,7 @@ __all__ = ["Card", "illustrate"]
 log = logging.getLogger(__name__)
 
 _CHOICES = 6
-_ALTERNATIVES = 3
 _LONGEST_WORD = 1000  # characters
-_NO_BRACKETS = str.maketrans("()[]", "    ")
 
 
 @dataclass(frozen=True)
@@ -107,36 +103,10 @@ def _task(entry: Entry, gallery: Gallery, ranker: Ranker, beside: list[Path]) ->
         )
         if max(map(len, asked)) > text.MAX_CHARACTERS or len(entry.word) > _LONGEST_WORD:
             return _Task(entry, [], own, [*notes, "too long to look for"])
-        questions = list(_questions(entry, ranker))
+        questions = list(asking.questions(entry, ranker))
     except InputError as error:
         raise InputError(f"{entry.place or entry.word}: {error}") from error
     return _Task(entry, questions, own, notes if questions or own else [*notes, "not a word"])
-
-
-def _questions(entry: Entry, ranker: Ranker) -> Iterator[Question]:
-    first, *others = markup.alternatives(entry.headword.word)
-    small = text.function_words(entry.lang)  # As in "Katze, die".
-    words = [first, *(word for word in others if text.normalise(word, entry.lang) not in small)]
-    words = [word for word in words[:_ALTERNATIVES] if text.normalise(word, entry.lang)]
-    given = "" if notation.part_of_speech(entry.hint) else entry.hint
-    pos = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}.get(
-        next(iter(entry.parts_of_speech), "")
-    )
-    for word in words:
-        # With no hint, a word's alternatives tell its sense, or else the name of its board does.
-        hint = given or ", ".join(other for other in words if other != word)
-        if not (hint or entry.phrase) and entry.button:
-            hint = str(entry.button.board.get("name") or "")[:100]
-        phrase = f"{entry.phrase}; {given}" if entry.phrase and given else entry.phrase
-        question = ranker.question(
-            f"{word} ({hint.translate(_NO_BRACKETS)})" if hint and not phrase else word,
-            phrase,
-            entry.lang,
-            entry.sense,
-            None if entry.sense else entry.means,
-            None if entry.sense or entry.means else entry.translation,
-        )
-        yield replace(question, pos=pos or question.pos, is_example=True)
 
 
 def _users_picture(
@@ -159,15 +129,13 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
         if acts := [] if fixed else denied_acts(word, question, ranking, tools):
             question, ranking = _search(acts, gallery, ranker)
             fixed = None if entry.picture else _from_glossary(question, ranking, gallery, ranker)
-        card = replace(
-            card,
-            sense=ranking.sense,
-            sense_probability=ranking.sense_probability,
-            choices=ranking.pictures,
-        )
-        if task.own:  # The sense is read off the picture, so it is the user's that is asked.
-            card = replace(card, sense=ranker.prepare(question)(task.own, None).sense)
-        elif fixed:
+        elif not (fixed or entry.picture or ranking.is_worth_a_card):
+            question, ranking = _by_translation(entry, question, ranking, gallery, ranker)
+        # The sense is read off the picture, so it is the user's that is asked.
+        seen = ranker.prepare(question)(task.own, None) if task.own else ranking
+        sure = seen.sense_probability
+        card = replace(card, sense=seen.sense, sense_probability=sure, choices=ranking.pictures)
+        if fixed:
             card = replace(card, picture=fixed)
         elif not entry.picture:
             card.notes.extend(_doubts(entry, question, ranking, ranker))
@@ -180,19 +148,28 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
     if card.picture:
         name, credit = gallery.name_of(card.picture), gallery.credit_of(card.picture)
         card = replace(card, name=name, credit=credit)
-    return replace(card, target=_target(task, ranker))
+    return replace(card, target=asking.target(entry, task.questions, ranker))
 
 
 def _search(
     questions: list[Question], gallery: Gallery, ranker: Ranker
 ) -> tuple[Question, Ranking]:
-    """The first alternative that surely has a picture; else the first that may; else the first."""
+    """The first that surely has a picture; else the first that may; else the first."""
     tried = []
     for question in questions:
         tried.append((question, ranking := gallery.answer(question, _CHOICES, ranker)))
         if not (ranking.none_fits or ranking.unsure):
             break
     return min(tried, key=lambda each: (not each[1].is_worth_a_card, bool(each[1].unsure)))
+
+
+def _by_translation(
+    entry: Entry, question: Question, ranking: Ranking, gallery: Gallery, ranker: Ranker
+) -> tuple[Question, Ranking]:
+    """The translation's question and ranking if they find a picture, and otherwise those given."""
+    asked = list(asking.by_translation(entry, question, ranker))
+    found = _search(asked, gallery, ranker) if asked else None
+    return found if found and found[1].is_worth_a_card else (question, ranking)
 
 
 def _from_glossary(
@@ -209,6 +186,9 @@ def _doubts(entry: Entry, question: Question, ranking: Ranking, ranker: Ranker) 
         yield "unchecked: this method or model cannot tell whether a picture fits"
     elif ranking.unsure:
         yield "unsure whether the picture fits"
+    elif question.lang != entry.lang:
+        if len(ranker.tools(question.lang).lexicon.senses(question.word)) > 1:
+            yield "found only by a translation that has several senses"
     elif question.phrase == question.word and not (question.sense or question.translation):
         if (sure := ranking.sense_probability) is None and "lexicon" in ranker.method.uses:
             senses = ranker.tools(entry.lang).lexicon.senses(question.word, entry.lang)
@@ -216,18 +196,6 @@ def _doubts(entry: Entry, question: Question, ranking: Ranking, ranker: Ranker) 
         # It matters only where another picture fits too.
         if sure is not None and sure < SURE_OF_SENSE and ranking.fitting != 1:
             yield "ambiguous: add a hint, a phrase or a translation"
-
-
-def _target(task: _Task, ranker: Ranker) -> tuple[int, int] | None:
-    phrase, lang = task.entry.phrase, task.entry.lang
-    if not phrase or not task.questions:
-        return None
-    if "lexicon" in ranker.method.uses:
-        lexicon = ranker.tools(lang).lexicon
-        spans = (s for q in task.questions for s in occurrences(q.word, phrase, lang, lexicon))
-        return next(spans, None)
-    found = re.search(rf"\b{re.escape(task.questions[0].word)}\b", phrase, re.IGNORECASE)
-    return found.span() if found else None
 
 
 def _note_repeats(cards: list[Card]) -> None:

@@ -16,7 +16,7 @@ from picsense.language import text
 
 TO_CHECK = "picsense::check"
 PART_OF_SPEECH = "part of speech"
-GRAMMAR = '<div style="font-size: .5em; font-weight: normal">{}</div>'
+GRAMMAR = ' <div style="font-size: .5em; font-weight: normal">{}</div>'
 """Follows the word in its field, as a new field would need a new note type."""
 _BACKDATING = 2**30  # seconds: 34 years, so before any edit in Anki
 

@@ -10,6 +10,7 @@ from picsense.language import notation
 from picsense.language.tables import Row
 
 _SURELY_WORDS = 5  # More cells than a lone entry has.
+_COMMA = re.compile(r"[,;،、，](?![^()]{0,100}\))")
 TRANSLATED = ["word", "translation", "lang"]
 
 
@@ -69,14 +70,16 @@ def with_grammar_joined(rows: list[Row], lang: str, least: int) -> list[Row]:
 
 def words_of_one_line(rows: list[Row], lang: str) -> list[Row]:
     """A row for each word, if the list is one line of them: "cat, dog, horse"."""
-    if len(rows) != 1:
+    if len(rows) != 1 or is_sentence(rows[0].cells[0]):
         return rows
     line, cells = rows[0]
-    cells = [part.strip() for cell in cells for part in re.split("[、，]", cell) if part.strip()]
-    words: list[str] = []
-    while cells:
-        end = 1 + notation.grammar_cells(cells, lang)
-        words, cells = [*words, ", ".join(cells[:end])], cells[end:]
+    # Below a title, the commas were too few to be taken for the delimiter.
+    cells = cells if cells[1:] else [*filter(None, map(str.strip, _COMMA.split(cells[0])))]
+    words, start = [], 0
+    while start < len(cells):
+        end = start + 1 + notation.grammar_cells(cells[start : start + notation.MOST_PARTS], lang)
+        words.append(", ".join(cells[start:end]))
+        start = end
     return [Row(line, [word]) for word in words] if are_words(words, lang) else rows
 
 
