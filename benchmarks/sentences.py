@@ -8,6 +8,7 @@ CORPORA is NLTK's `corpora` folder, with semcor and wordnet unpacked.
 import argparse
 import csv
 import random
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,10 +21,12 @@ from common import DATA
 import picsense
 from picsense.disambiguation import disambiguate
 from picsense.disambiguation.model import shipped
+from picsense.language import text
 from picsense.lexicon import Lexicon, Usage, read_usage
 from picsense.protocol import Tools
 
 _SEMCOR_CASES = 1000
+_TRAINING = Path(__file__).resolve().parents[1] / "tools" / "train_senses"
 
 
 @dataclass(frozen=True)
@@ -57,13 +60,22 @@ def rows(name: str) -> list[dict[str, str]]:
 
 
 def plain(lexicon: Lexicon) -> Iterator[Case]:
-    """Also apart, by whether the training had written sentences for the word."""
+    """Also apart, by what the training's written sentences have: the sentence, or just the word.
+
+    They were written without sight of these, but short sentences about one word often coincide.
+    """
+    files = (_TRAINING / "sentences").glob("*.tsv")
+    cells = (cell for file in files for cell in re.split(r"[\t|\n]", file.read_text("utf-8")))
+    written = {text.lemma_key(re.sub(r"[\[\]]", "", cell)) for cell in cells}
     for row in rows("sentences/plain.tsv"):
         lang, right = row["lang"], set(row["senses"].split())
         usage = read_usage(row["word"], row["sentence"], lang, lexicon)
         measure = f"plain.tsv, {'English' if lang == 'en' else 'de, es, fr'}"
         is_taught = shipped().everyday.entries(lexicon.base_forms(usage.word, lang), lang)
-        for each in (measure, f"{measure}, {'' if is_taught else 'un'}taught words"):
+        part = "new sentence" if is_taught else "new word"
+        if text.lemma_key(row["sentence"]) in written:
+            part = "taught sentence"
+        for each in (measure, f"{measure}, {part}"):
             yield Case(each, usage, right, f"{lang} {row['word']}")
 
 
@@ -96,7 +108,7 @@ def homonyms(lexicon: Lexicon) -> Iterator[Case]:
 
 def semcor(folder: Path, lexicon: Lexicon) -> tuple[list[Case], Lexicon]:
     """Ambiguous words of the held-out documents, and the wordnet without their counts."""
-    sys.path.append(str(Path(__file__).resolve().parents[1] / "tools" / "train_senses"))
+    sys.path.append(str(_TRAINING))
     import corpora
 
     labels = corpora.semcor(folder, lexicon)

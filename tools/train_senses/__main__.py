@@ -112,7 +112,11 @@ class Training:
         asked += written.phrases(maker, sentences)
         asked += [replace(each, kind=f"{each.kind}, {each.usage.lang}") for each in sentences]
         languages = sorted({each.usage.lang for each in made})
-        return [*asked, *written.bare(meanings, 3000), *written.bare_function_words(languages)]
+        return [
+            *asked,
+            *written.bare(meanings, 3000),
+            *written.bare_function_words(languages, meanings),
+        ]
 
     @cached_property
     def _senses(self) -> list[Sense]:

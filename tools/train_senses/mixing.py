@@ -18,12 +18,14 @@ from picsense.disambiguation.evidence import Evidence, gather
 from picsense.disambiguation.model import Mixer
 from picsense.disambiguation.table import Table, summary
 from picsense.disambiguation.tagging import with_word
+from picsense.language import text
 from picsense.lexicon import Lexicon, Sense
 from picsense.models.onnx.minilm import MiniLM
 from picsense.support.vectors import unit
 
 # On the weights of standardised features: those that always hold, and a gate's changes to them.
 _PENALTY, _GATED_PENALTY = 5e-5, 1e-3
+_WRITTEN_WEIGHT = 3  # Of a question from the written sentences, which are the most like users'.
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class _Tools:
         return self
 
     def embed_sentences(self, texts: Sequence[str]) -> np.ndarray:
-        return unit([self.encoder.known[text] for text in texts])
+        return unit([self.encoder.known[each] for each in texts])
 
     def remember(self, key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
         return compute().astype(np.float32)
@@ -59,8 +61,8 @@ class _DefaultTools(_Tools):
     fingerprint = MiniLM.fingerprint
     tagger_version = ""
 
-    def tag(self, text: str, span: tuple[int, int]) -> np.ndarray:
-        return self.tagger.known[text, span]
+    def tag(self, phrase: str, span: tuple[int, int]) -> np.ndarray:
+        return self.tagger.known[phrase, span]
 
 
 class _Empty(Lexicon):
@@ -113,7 +115,13 @@ def gathered(
         ("other encoder and lexicon", questions[::44], _Tools(dictionary, encoder)),
         ("no lexicon", questions[::13], _DefaultTools(_Empty(), encoder, tagger)),
     ]
-    tagger.tags([with_word(each.usage) for each in questions])
+    places = [with_word(each.usage) for each in questions]
+    places += [
+        (phrase, (start + a, start + b))
+        for phrase, (start, end) in places
+        for a, b in text.token_spans(phrase[start:end])
+    ]
+    tagger.tags(places)
     among_senses, with_absence, texts = [], [], []
     for name, some, tools in settings:
         for question in some:
@@ -124,7 +132,7 @@ def gathered(
             # Only running text shows how often words that might belong together do.
             is_fair = not may_be_apart(usage) or question.kind.startswith(("running", "written"))
             if is_right.any() and is_fair:
-                evidence = absence.gather(case, tools.lexicon, table)
+                evidence = absence.gather(case, tools, table)
                 with_absence.append(Choice(evidence, is_right, kind, question.part))
             is_right = np.array([sense.id in question.right for sense in case.senses])
             if is_right.any() and not is_right.all() and question.kind != "running word":
@@ -158,6 +166,7 @@ def fit(cases: list[Choice], penalised: float = 1) -> Mixer:
     penalty = torch.tensor(
         [_PENALTY if name == "always" else _GATED_PENALTY for name in gate_names]
     )
+    worth = torch.tensor([_WRITTEN_WEIGHT if "written" in case.kind else 1.0 for case in cases])
     weights = torch.zeros(len(names), len(gate_names), requires_grad=True)
     optimiser = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
 
@@ -168,7 +177,8 @@ def fit(cases: list[Choice], penalised: float = 1) -> Mixer:
             odds.new_zeros(len(cases)).index_add(0, case_of, each)
             for each in (odds, odds * is_right)
         )
-        value = (every / right).log().mean() + penalised * (penalty * weights**2).sum()
+        value = ((every / right).log() * worth).sum() / worth.sum()
+        value += penalised * (penalty * weights**2).sum()
         value.backward()
         return value
 

@@ -171,7 +171,8 @@ def sentences(
             found += [Question(each, (NAME,), part, "written, name") for each in named]
             if best != FUNCTION_WORD and not may_be_apart(usage):
                 for other, ids in corpora.proposals(usage, best, lexicon):
-                    right = tuple(each for each in meaning.senses if each in ids) or (APART,)
+                    right = tuple(each for each in meaning.senses if each in ids)
+                    right = right or _as_compound(other, best, lexicon) or (APART,)
                     found.append(Question(other, right, part, "written, several words"))
             written = usage.phrase[slice(*usage.span)]
             if not _is_parted(usage) and (chooser.random() < 0.5 or may_be_apart(usage)):
@@ -190,12 +191,27 @@ def sentences(
     return found
 
 
+def _as_compound(usage: Usage, sense: str, lexicon: Lexicon) -> tuple[str, ...]:
+    """The senses of nouns in a row. "[bus] stop" is labelled as a bus, yet is a bus stop."""
+    usual = (
+        max(lexicon.senses(w, usage.lang), key=lambda s: s.count, default=None)
+        for w in usage.word.split()
+    )
+    is_compound = sense.endswith("n") and all(each and each.pos == "n" for each in usual)
+    return tuple(
+        s.id for s in lexicon.senses(usage.word, usage.lang) if is_compound and s.pos == "n"
+    )
+
+
 def phrases(maker: Maker, in_sentences: list[Question]) -> Iterator[Question]:
     """Two-word phrases and hints for the written sentences' senses."""
     targets = [
         each for each in maker.own(in_sentences) if each.kind in ("written", "written, new word")
     ]
     targets = [each for each in targets if each.right != (FUNCTION_WORD,)]
+    if not maker.for_tagger:
+        sources = maker.mixed([each for each in targets if each.usage.lang == "en"])
+        yield from maker.some("everyday, word beside it", 700, sources, maker.with_neighbour)
     targets = [each for each in targets if each.right[0][-1] in "na" and " " not in each.usage.word]
     english = [each for each in targets if each.usage.lang == "en"]
     foreign = [each for each in targets if each.usage.lang != "en"]
@@ -223,10 +239,13 @@ def bare(meanings: list[Meaning], number: int) -> Iterator[Question]:
         )
 
 
-def bare_function_words(languages: list[str]) -> Iterator[Question]:
+def bare_function_words(languages: list[str], meanings: list[Meaning]) -> Iterator[Question]:
+    """Articles, conjunctions and pronouns alone, unless they have an everyday sense as well."""
+    content = {(each.lang, each.word) for each in meanings if each.senses != (FUNCTION_WORD,)}
     for lang in languages:
-        for word in sorted(
-            text.listed(f"{LANGUAGES[lang].articles} {LANGUAGES[lang].conjunctions}", lang)
-        ):
-            usage = replace(bare_usage(word), lang=lang)
-            yield Question(usage, (FUNCTION_WORD,), "mix", "bare, function word")
+        of = LANGUAGES[lang]
+        pronouns = of.clause_words if lang in _PERSONS else ""
+        for word in sorted(text.listed(f"{of.articles} {of.conjunctions} {pronouns}", lang)):
+            if (lang, word) not in content:
+                usage = replace(bare_usage(word), lang=lang)
+                yield Question(usage, (FUNCTION_WORD,), "mix", "bare, function word")

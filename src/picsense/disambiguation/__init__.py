@@ -47,7 +47,7 @@ def disambiguate(usage: Usage, tools: Tools) -> Meaning:
     chances = np.zeros(len(case.senses), np.float32)
     if len(case.senses) > 1:
         chances = model.mixer.log_chances(gather(case, tools, model.table, model.everyday))
-    has_sense = model.absence.log_chances(absence.gather(case, tools.lexicon, model.table))[0]
+    has_sense = model.absence.log_chances(absence.gather(case, tools, model.table))[0]
     order = np.argsort(-chances, kind="stable")
     senses = [case.senses[place] for place in order]
     return Meaning(senses, chances[order], float(1 - np.exp(has_sense)))
@@ -59,14 +59,18 @@ def pictured_word(sentence: str, lang: str, tools: Tools) -> Span:
     Of a long text, only the beginning is read. A text with no word is given whole.
     """
 
-    def score(span: Span) -> float:
-        usage = usage_at(sentence, span, lang)
-        meaning, tags = disambiguate(usage, tools), tag(usage, tools)
-        is_thing = [each.category in THINGS for each in meaning.senses]
-        thing = _NO_THING + np.exp(meaning.log_chances) @ is_thing
-        return float((1 - meaning.no_sense) * thing * np.exp(tags.pictured if tags else 0))
-
     beginning = sentence[slice(*text.window(sentence, None))]
-    spans = word_spans(beginning, lang, tools.lexicon)
-    words = [span for span in spans if any(map(str.isalpha, sentence[slice(*span)]))]
-    return max(words, key=score, default=(0, len(sentence)))
+    scores: dict[Span, float] = {}
+    none_yet = last_is_none = 1.0  # The chances that no thing was named before.
+    for span in word_spans(beginning, lang, tools.lexicon):
+        if any(map(str.isalpha, sentence[slice(*span)])):
+            usage = usage_at(sentence, span, lang)
+            meaning, tags = disambiguate(usage, tools), tag(usage, tools)
+            is_thing = [each.category in THINGS for each in meaning.senses]
+            thing = (1 - meaning.no_sense) * float(np.exp(meaning.log_chances) @ is_thing)
+            worth = thing + _NO_THING * (1 - meaning.no_sense)
+            # The first thing that is named comes before later ones, but not before its neighbour:
+            # "baseball bat" is a bat.
+            scores[span] = none_yet * worth * float(np.exp(tags.pictured if tags else 0))
+            none_yet, last_is_none = none_yet * last_is_none, 1 - thing
+    return max(scores, key=scores.__getitem__, default=(0, len(sentence)))

@@ -14,6 +14,8 @@ from picsense.disambiguation.table import UNLISTED, Table
 from picsense.protocol import Tools
 from picsense.support.vectors import Floats
 
+_PLAIN_WORDS = 12  # The most that a plain sentence has, as the written ones do.
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -34,7 +36,7 @@ def gather(case: Case, tools: Tools, table: Table, everyday: Everyday) -> Eviden
         **_filled(prior.features(case, lexicon, table, everyday), np.max),
         **_filled(read | tied, np.mean),
     }
-    length = context.length
+    length, is_everyday = context.length, bool(features["everyday"].any())
     gates = {
         "always": 1,
         "bare": not length,
@@ -43,8 +45,9 @@ def gather(case: Case, tools: Tools, table: Table, everyday: Everyday) -> Eviden
         "hint": usage.span is None,
         "foreign": usage.lang != "en",
         "foreign and bare": usage.lang != "en" and not length,
-        "everyday": bool(case.entries),
-        "everyday and bare": bool(case.entries) and not length,
+        "everyday": is_everyday,
+        "everyday and bare": is_everyday and not length,
+        "everyday and plain": is_everyday and bool(usage.span) and 2 <= length <= _PLAIN_WORDS,
         "other encoder": case.tags is None,
         "other lexicon": np.mean(case.rows == UNLISTED),
     }

@@ -22,7 +22,7 @@ def features(
     forms = set(case.lemmas)
     names = [sense.english_lemmas if lang == "en" else sense.local_lemmas for sense in senses]
     keys = [[text.lemma_key(name, lang) for name in each] for each in names]
-    is_name = np.array([_is_name(sense, forms) for sense in senses])
+    is_proper = np.array([is_name(sense, forms) for sense in senses])
     possible = {sense.pos for each in readings(word, lang, lexicon).values() for sense in each}
     is_noun = np.array([sense.pos == "n" for sense in senses])
     is_inflected = np.array([word not in each for each in keys])
@@ -43,8 +43,8 @@ def features(
         "inflected": is_inflected & ~is_noun,
         "wrong form": [sense.pos not in possible for sense in senses],
         "wrong article": [usage.pos not in (None, sense.pos) for sense in senses],
-        "name": is_name,
-        "name with capital": is_name & usage.is_name,
+        "name": is_proper,
+        "name with capital": is_proper & usage.is_name,
         "everyday for any word": np.where(rows == UNLISTED, np.nan, everyday.has(rows)),
         **_everyday(case),
     }
@@ -68,7 +68,7 @@ def _everyday(case: Case) -> dict[str, ArrayLike]:
     return {name: np.where(is_known, np.array(each), np.nan) for name, each in columns.items()}
 
 
-def _is_name(sense: Sense, forms: set[str]) -> bool:
+def is_name(sense: Sense, forms: set[str]) -> bool:
     """Whether English writes it with a capital. German would for every noun."""
     spellings = [name for name in sense.english_lemmas if name.lower() in forms]
     return all(name[:1].isupper() for name in spellings or sense.english_lemmas[:1] or [""])
