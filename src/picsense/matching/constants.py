@@ -45,7 +45,13 @@ NO_EVIDENCE = -12
 """The log-odds of a picture for which nothing speaks."""
 
 # The verdict. Its thresholds are fitted to these costs.
-COSTS = {"wrong fit": 4, "doubt": 1, "denial": 14, "wrong picture": 3, "missed picture": 3}
+COSTS: dict[str, float] = {
+    "wrong fit": 4,
+    "doubt": 1,
+    "denial": 14,
+    "wrong picture": 3,
+    "missed picture": 3,
+}
 """For a search: it says that a picture fits, and none does; it is unsure; it denies what is there.
 For its pictures: all that are said to fit are wrong; none of the right ones is said to fit."""
 COSTS["among ten"] = 4
