@@ -121,10 +121,11 @@ def look_alikes(home: Path, **settings: bool) -> None:
         swaps("30 look-alikes, under codes", coded, home)
         tuned = {name: by_name[name] for name in TUNED_ON.split()}
         swaps("30 others, on which the rule was chosen", tuned, home, 5, 5)
-        pairs = list(zip(photos, list(photos)[1:], strict=False))[::2]
-        rest = {f"not_{one}": photos[other] for one, other in pairs}
-        measure(
-            "not_X, full of X's look-alike", rest, {f"not_{x}": photos[x] for x, _ in pairs}, home
+        firsts = [label for name in list(photos)[::2] for label in (name, f"not_{name}")]
+        swaps(
+            "15 pairs such as seal and not_seal",
+            dict(zip(firsts, photos.values(), strict=True)),
+            home,
         )
 
 

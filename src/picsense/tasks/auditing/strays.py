@@ -45,13 +45,14 @@ def judged(
     """The findings come with the most suspect first."""
     numbers = [number for number, each in enumerate(classes) if not each.is_negated]
     senses, private, found = [each.question.sense for each in classes], [], list[Finding]()
+    typical = {}
     if numbers:
         scores = matcher([(classes[n].question, classes[n].places) for n in numbers], candidates)
         if careful:
             scores = matcher.second_look(scores, _in_doubt(_match(scores)), candidates)
         found += _findings(scores, numbers)
         for number, settled in zip(numbers, scores.settled, strict=True):
-            senses[number] = settled.sense
+            senses[number], typical[number] = settled.sense, float(np.median(settled.log_odds))
             private += [number] * settled.is_private
 
     by_word = {classes[number].question.word.lower(): number for number in numbers}
@@ -63,10 +64,12 @@ def judged(
             senses[number], negations[opposite] = senses[opposite], number
         question, places = replace(each.question, sense=senses[number]), each.places
         log_odds = matcher.log_odds(question, candidates, places)
+        shown = 0 if opposite is None else typical[opposite]
         if careful:
-            at = _in_doubt(_match_of_absence(log_odds))
+            at = _in_doubt(_match_of_absence(log_odds, shown))
             log_odds[at] = matcher.corrected(question, candidates, places[at], log_odds[at])
-        for place, match in zip(places.tolist(), _match_of_absence(log_odds).tolist(), strict=True):
+        matches = _match_of_absence(log_odds, shown).tolist()
+        for place, match in zip(places.tolist(), matches, strict=True):
             instead = (opposite, question.sense) if match < StrayRule.MATCH else (None, None)
             found.append(Finding(place, number, match, *instead))
     # A stray of `pizza` that no other class wants belongs in `not_pizza`.
@@ -105,9 +108,11 @@ def _offsets(scores: ClassScores) -> tuple[Floats, Floats]:
     return alone, np.where(is_known, alone - mean, 0)
 
 
-def _match_of_absence(log_odds: Floats) -> Floats:
-    """A picture is a stray of `not_pizza` as soon as it shows one."""
-    return sigmoid(_LINE + SHOWS - log_odds.astype(float))
+def _match_of_absence(log_odds: Floats, shown: float) -> Floats:
+    """A stray of `not_pizza` shows a pizza, and is nearer to a typical one, whose log-odds are
+    `shown`, than to its own class, which may be full of other dishes."""
+    midway = (shown + min(float(np.median(log_odds)), SHOWS)) / 2
+    return sigmoid(_LINE + max(SHOWS, midway) - log_odds.astype(float))
 
 
 def _in_doubt(match: Floats) -> np.ndarray:
