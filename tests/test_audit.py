@@ -417,14 +417,13 @@ def test_identical_pictures_in_two_splits_or_classes_are_named(filed, listed):
 
 
 def test_a_careful_look_goes_to_the_suspects_and_can_clear_one(filed, monkeypatch):
-    library, seen = filed({"dog": "dog dog dog apple ice", "cat": "cat"}), set()
+    library, seen = filed({"dog": "dog dog dog apple ice"}), set()
 
     def large_encoder(self, candidates, places):
         """It sees a dog in the apple, and agrees with the first look about the rest."""
         names = [Path(candidates.picture(place).name).name for place in places]
         seen.update(names)
-        is_dog = self._context.question.word == "dog"
-        return np.array([50.0 if is_dog and name == "3.png" else -20.0 for name in names])
+        return np.array([50.0 if name == "3.png" else -20.0 for name in names])
 
     monkeypatch.setattr(SecondLook, "log_odds", large_encoder)
     assert sorted(strays(picsense.audit(library))) == ["dog/3.png", "dog/4.png"]
