@@ -13,6 +13,7 @@ from PIL import Image
 
 import picsense
 from picsense.indexing import index, naming, scanning
+from picsense.language.tables import MAX_ROWS
 from picsense.store.cache import cache_dir
 from picsense.web.folder import ServedFolder
 
@@ -144,6 +145,12 @@ def test_takeouts_json_is_found_by_each_form_of_its_name(photos, photo, sidecar,
 def test_a_data_sets_captions(photos, name, text):
     add(photos, {"train/1.jpg": None, "test/1.jpg": None, name: text})
     assert called(photos) == {"train/1.jpg": ["a pier", "zoë swims"], "test/1.jpg": []}
+
+
+def test_a_table_of_captions_may_be_longer_than_a_word_list(photos):
+    rows = "".join(f"{number}.jpg,fog\n" for number in range(MAX_ROWS + 100))
+    add(photos, {f"{MAX_ROWS + 99}.jpg": None, "metadata.csv": f"file_name,text\n{rows}"})
+    assert [*called(photos).values()] == [["fog"]]
 
 
 def test_what_cannot_be_read_is_named_and_other_json_is_not(photos, caplog):

@@ -67,11 +67,15 @@ class Table:
 
 
 def read_tables(
-    path: StrPath, lang: str = "en", is_heading: IsHeading = lambda cell: False
+    path: StrPath,
+    lang: str = "en",
+    is_heading: IsHeading = lambda cell: False,
+    most: int = MAX_ROWS,
 ) -> list[Table]:
     """A text file's table, or one for each visible sheet of a workbook that has any text.
 
     A header's delimiter is the file's, so `is_heading` says which cells the caller knows as such.
+    A text file may have `most` rows.
     """
     path = Path(path)
     if path.suffix.lower() in _DOCUMENTS:
@@ -80,7 +84,7 @@ def read_tables(
         )
     if path.suffix.lower() in WORKBOOKS:
         return _sheets(path)
-    return [parse_table(read_table_text(path, lang), str(path), is_heading, lang)]
+    return [parse_table(read_table_text(path, lang), str(path), is_heading, lang, most)]
 
 
 def read_table_text(path: Path, lang: str) -> str:
@@ -102,7 +106,11 @@ def _stated_language(top: str) -> str | None:
 
 
 def parse_table(
-    content: str, name: str, is_heading: IsHeading = lambda cell: False, lang: str = "en"
+    content: str,
+    name: str,
+    is_heading: IsHeading = lambda cell: False,
+    lang: str = "en",
+    most: int = MAX_ROWS,
 ) -> Table:
     content = content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n") + "\n"
     if re.search(rf"^[^\n]{{{MAX_LINE}}}", content, re.MULTILINE):
@@ -122,17 +130,17 @@ def parse_table(
     width = _width(content, delimiter, is_heading)
     if "columns" in settings:
         settings["columns"] = "\t".join(re.split(delimiter, settings["columns"]))
-    rows = list(islice(_rows(content, delimiter, width), MAX_ROWS + HEADER_WITHIN + 1))
-    _check_length(len(rows), name)
+    rows = list(islice(_rows(content, delimiter, width), most + HEADER_WITHIN + 1))
+    _check_length(len(rows), name, most)
     _warn_of_long_cells(rows, delimiter, width, name)
     lines = content.split("\n")
     quoted = frozenset(row.line for row in rows if lines[row.line - 1].startswith('"'))
     return Table(name, rows, settings, quoted)
 
 
-def _check_length(rows: int, name: str) -> None:
-    if rows > MAX_ROWS + HEADER_WITHIN:
-        raise InputError(f"{name} has more than {MAX_ROWS:,} entries. Split it.")
+def _check_length(rows: int, name: str, most: int = MAX_ROWS) -> None:
+    if rows > most + HEADER_WITHIN:
+        raise InputError(f"{name} has more than {most:,} entries. Split it.")
 
 
 def _warn_of_long_cells(rows: list[Row], delimiter: str, width: int, name: str) -> None:

@@ -38,7 +38,7 @@ _NAMES = _TAGS + _TITLES + _CAPTIONS
 _JSON_LINES = ".jsonl"
 _DRAWN_AS = (("man", "lady"), ("male", "female"))
 _SEPARATOR = re.compile("[,;|\n،、]")
-_MOST_TABLES, _START = 100, 4096
+_MOST_TABLES, _MOST_ROWS, _START = 100, 2_000_000, 4096
 
 Cells = dict[str, str]
 
@@ -177,7 +177,9 @@ def _read(path: Path) -> Iterator[list[Cells]]:
     if path.suffix.lower() == _JSON_LINES:
         yield from _read_lines(path)
         return
-    tables = read_tables(path, is_heading=lambda cell: cell.lower() in FILE_HEADINGS + _NAMES)
+    tables = read_tables(
+        path, is_heading=lambda cell: cell.lower() in FILE_HEADINGS + _NAMES, most=_MOST_ROWS
+    )
     for table in tables:
         for start, (_, cells) in enumerate(table.rows[:HEADER_WITHIN], 1):
             headings = [cell.lower() for cell in cells]
