@@ -56,14 +56,11 @@ def search(
     question = ranker.question(word, phrase, None, sense, means, translation, occurrence)  # type: ignore[arg-type]
     found = gallery.answer(question, top, ranker, offset, unwanted)
     is_query = not (phrase or sense or means or translation) and ranker.method.name == "sense"
-    if (
-        is_query
-        and not found.fitting
-        and (pictured := _for_symbols(word, question, gallery, ranker))
-    ):
-        other = gallery.answer(pictured, top, ranker, offset, unwanted)
-        return other if other.fitting or (found.none_fits and other.unsure) else found
-    return found
+    if found.fitting or not is_query:
+        return found
+    pictured = _for_symbols(word, question, gallery, ranker)
+    other = gallery.answer(pictured, top, ranker, offset, unwanted) if pictured else found
+    return other if other.fitting or (found.none_fits and other.unsure) else found
 
 
 def _is_folder(phrase: object) -> bool:
