@@ -50,7 +50,11 @@ def test_every_picture_is_judged_however_many_fit(tmp_path, monkeypatch, is_cali
         Image.new("RGB", (2, 2), (255, number % 20, number // 20)).save(tmp_path / f"{number}.png")
     weights = Weights(match=Logistic(1, 5) if is_calibrated else None)
     ranker = picsense.Ranker(
-        model=Fixed(other=(1, 0, 0)), lexicon=Miniature(), weights=weights, cache=False
+        model=Fixed(other=(1, 0, 0)),
+        text_model=Fixed(),
+        lexicon=Miniature(),
+        weights=weights,
+        cache=False,
     )
     *groups, rest = picsense.sort("bat", picsense.Library(tmp_path, ranker)).groups
     assert (sum(group.size for group in groups), rest.size) == (300, 0)
