@@ -10,13 +10,13 @@ from pathlib import Path
 import openpyxl
 import pytest
 from colours import NAMES, OPTIONS, Colours, paint
-from helpers import Miniature, cli, cli_error, cli_json, encoded
+from helpers import Fixed, Miniature, cli, cli_error, cli_json, encoded
 from PIL import Image
 
 import picsense
 from picsense.library import export, stories
 
-SETTINGS = {"model": Colours(), "lexicon": Miniature(), "cache": False}
+SETTINGS = {"model": Colours(), "text_model": Fixed(), "lexicon": Miniature(), "cache": False}
 
 
 @pytest.fixture(autouse=True)
@@ -110,6 +110,14 @@ def test_at_home_the_originals_are_used_and_only_corrections_count_as_such():
     red, blue = cards("l.picsense")
     assert (red.name, red.entry.picture, red.hint) == ("red/IMG_1.jpg", "", "bright red")
     assert (blue.name, blue.gloss, blue.confidence) == ("sunny/IMG_1.jpg", "sad", None)
+
+
+def test_the_paths_in_a_table_of_ours_or_an_earlier_version_are_left_out(home):
+    Path("t.csv").write_text(f"word,picture,suggested\nred,{home}/Mum.jpg,{home}/Mum.jpg")
+    waiting = corrections({"means": "sad"}, parts=[{"word": "blue", "picture": f"{home}/Mum.jpg"}])
+    for source in ("t.csv", made_by_hand(versions=waiting)):
+        export.save(cards(source), "l.picsense")
+        assert home.name.encode() not in parts("l.picsense")["document.json"]
 
 
 def test_a_workbook_becomes_text_and_a_board_stays_a_board():

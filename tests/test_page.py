@@ -52,6 +52,7 @@ def marked(page):
 def test_rank_uploads_change_the_sense_and_reload(page):
     page.locator("#files").set_input_files(list(DEMO))
     page.get_by_label("A phrase").fill("bat for baseball")
+    button(page.locator("#words"), "bat").click()
     expect(page.locator("#meaning-title")).to_contain_text("“bat”")
     expect(page.locator(".best")).to_contain_text("wooden-bat.png")
     assert best(page).inner_text().count("%") == 1

@@ -273,6 +273,9 @@ def test_a_cross_can_be_set_and_cleared_and_a_wrong_language_is_named(page, tmp_
     expect(page.locator(".unit:has(.cross) .word")).to_have_text(["run."])
     tell(page, "Die Katze trinkt die Milch und der Hund schläft in der Küche.")
     expect(page.get_by_text("The text looks German")).to_be_visible()
+    go(page, "Vocabulary")
+    submit_list(page, "die Katze\nder Hund\ndas Haus")
+    expect(page.get_by_text("The text looks German")).to_be_visible()
 
 
 def test_a_board_shows_its_pictures_and_prints_them(page, mum, tmp_path):
@@ -294,6 +297,19 @@ def test_a_board_shows_its_pictures_and_prints_them(page, mum, tmp_path):
     printed = page.evaluate("printed.documentElement.outerHTML")
     assert (colours_in(printed.encode()), "A school" in printed) == ([CYAN, BLUE], True)
     assert page.evaluate("[printed.styleSheets.length, printed.images[0].naturalWidth]") == [1, 64]
+
+
+def test_sort_says_why_it_cannot_take_two_folders(page):
+    def two_folders(route):
+        status = route.fetch().json()
+        route.fulfill(json=status | {"folder": status["folder"] | {"folders": ["a", "b"]}})
+
+    page.route("**/api/status*", two_folders)
+    go(page, "Sort")
+    expect(
+        page.get_by_text("Sort takes one folder, and picsense is serving 2: a, b")
+    ).to_be_visible()
+    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_a_preview_is_made_once_the_server_is_back(page, mum):

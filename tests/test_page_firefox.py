@@ -91,7 +91,7 @@ def wait_for(firefox, selector, text):
 def test_rank_uploads_change_the_sense_and_reload(firefox, address):
     firefox.navigate(f"{address}/#rank")
     find(firefox, "#files").send_keys("\n".join(map(str, DEMO)))
-    find(firefox, "#phrase").send_keys("bat for baseball")
+    find(firefox, "#phrase").send_keys("baseball bat")
     wait_for(firefox, ".best", "wooden-bat.png")
     press(firefox, "nocturnal")
     wait_for(firefox, ".best", "flying-bat.png")

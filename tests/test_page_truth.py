@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -151,12 +152,31 @@ def test_what_version_0_2_kept_in_the_browser_opens_whole(page):
     ]
     kept = {"list": json.dumps(listed), "story": json.dumps(story)}
     page.evaluate("(kept) => { Object.assign(sessionStorage, kept); }", kept)
+    # The latest work was another tab's, in German and with a photo.
+    latest = {"text": "rot", "submitted": {"text": "rot", "file": None, "columns": ""}}
+    latest |= {
+        "title": "Unit 4",
+        "corrections": [{"entry": entry("rot"), "changes": {"own": "1-2-3"}}],
+    }
+    page.evaluate(
+        """async (list) => {
+            Object.assign(localStorage, { list, settings: '{"lang": "de", "method": ""}' });
+            const blob = await (await fetch("/api/demo/wooden-bat.png")).blob();
+            const { large } = await import("/static/lib/kept.js");
+            await large.put("1-2-3", { name: "Mum.png", blob });
+        }""",
+        json.dumps(latest),
+    )
     for _ in range(2):
         page.reload()
         expect(page.locator("#unplaced li")).to_have_text(["lime: no picture Forget"])
         settle(page)
         rows = table(download(page, "CSV"))
         assert [row["picture"] for row in rows] == [of("red"), of("blue"), of("yellow")]
+    button(page, "My lists").click()
+    expect(page.locator("#kept li")).to_have_count(2)
+    button(page, re.compile("^Unit 4 German")).click()
+    assert_shows(page, "rot", "Mum.png")
 
     go(page, "Story")
     for _ in range(2):
@@ -168,7 +188,7 @@ def test_what_version_0_2_kept_in_the_browser_opens_whole(page):
         page.reload()
 
 
-def test_a_dropped_list_shows_its_progress(page):
+def test_a_dropped_list_shows_its_progress_and_no_card_moves(page):
     held = []
     page.route("**/api/cards", lambda route: held.append(route))
     expect(button(page, "Open a file")).to_be_visible()
@@ -184,8 +204,16 @@ def test_a_dropped_list_shows_its_progress(page):
         expect(page.locator("#review .progress")).to_contain_text(f"{done} of 12 words")
         expect(button(page, "CSV")).to_be_disabled()
         wait_until(lambda: page.evaluate("1") and held)
-        held.pop().continue_()
+        before = done and card(page, "dark red").bounding_box()
+        answer = held[-1].fetch().json()
+        for each in answer["cards"]:
+            each |= {"picture": None, "notes": ["doubtful"] * (each["word"] == "light cyan")}
+        held.pop().fulfill(json=answer)
     expect(page.locator(".card")).to_have_count(12)
+    settle(page)
+    assert card(page, "dark red").bounding_box() == before
+    page.get_by_label("Doubtful cards first").check()
+    expect(page.locator(".card h3").first).to_have_text("light cyan")
     expect(page.get_by_label("Name of the deck")).to_have_value("Shades")
 
 

@@ -9,6 +9,16 @@ _SAMPLE = 2000  # characters
 _RIVALS = 3  # Each may cost the unpacking of a dictionary.
 
 
+def notes_on_language(content: str, lang: str, has: Callable[[str, str], bool]) -> list[str]:
+    """A warning if the text is plainly in another language. The arguments are as below."""
+    if not (other := other_language(content, lang, has)):
+        return []
+    return [
+        f"The text looks {other.name}, but was read as {LANGUAGES[lang].name}, so its pictures "
+        f"will be wrong. Set the language to {other.name} ({other.code})."
+    ]
+
+
 def other_language(content: str, lang: str, has: Callable[[str, str], bool]) -> Language | None:
     """The language that the text is plainly in, if that is not `lang`. In doubt, None.
 

@@ -18,7 +18,10 @@ from picsense.documents.lists.entries import ROLES
 from picsense.documents.lists.table import filled_cells
 from picsense.documents.saved import ListDocument
 from picsense.errors import InputError
+from picsense.language import LANGUAGES
+from picsense.language.guessing import notes_on_language
 from picsense.language.tables import read_table_text
+from picsense.ranker import Ranker
 from picsense.tasks.cards import illustrate
 from picsense.tasks.negation.entries import notes_on_entries
 from picsense.web import buttons, downloads, schemas
@@ -89,7 +92,7 @@ async def entries_of(
             "entries": [_listed(entry).model_dump() for entry in entries],
             "cells": [*map(filled_cells, entries)],
             "pictures": buttons.previews(entries),
-            "notes": notes,
+            "notes": notes + _language_notes(entries, shop.ranker),
         }
 
     return await shop.answer(work)
@@ -162,6 +165,14 @@ def _read(form: schemas.ListForm) -> tuple[list[Entry], list[str]]:
             break
     _check_length(entries)
     return entries, notes + notes_on_entries(entries)
+
+
+def _language_notes(entries: list[Entry], ranker: Ranker) -> list[str]:
+    lang, *others = {entry.lang or "en" for entry in entries}
+    if others or lang not in LANGUAGES:
+        return []
+    words = " ".join(f"{entry.word} {entry.phrase}" for entry in entries)
+    return notes_on_language(words, lang, lambda *word: ranker.tools(lang).lexicon.has(*word))
 
 
 def _source(form: schemas.DeckForm, served: ServedFolder) -> ListDocument | None:

@@ -10,8 +10,8 @@ from picsense.documents.stories.records import Unit
 from picsense.documents.stories.table import Correction
 from picsense.errors import InputError
 from picsense.indexing.gallery import Gallery
-from picsense.language import LANGUAGES, text
-from picsense.language.guessing import other_language
+from picsense.language import text
+from picsense.language.guessing import notes_on_language
 from picsense.language.text import Span
 from picsense.matching import LIKELY
 from picsense.protocol import Question
@@ -52,13 +52,8 @@ class Teller:
 
     def notes(self, story: str) -> list[str]:
         """What a user must be told of the text before trusting its pictures."""
-        notes, own = negation.notes_on([self._lang]), LANGUAGES[self._lang]
-        if other := other_language(story, self._lang, self._tools.lexicon.has):
-            notes.append(
-                f"The text looks {other.name}, but was read as {own.name}, so its pictures will be "
-                f"wrong. Set the language to {other.name} ({other.code})."
-            )
-        return notes
+        has = self._tools.lexicon.has
+        return negation.notes_on([self._lang]) + notes_on_language(story, self._lang, has)
 
     def units(
         self, sentence: str, names: Collection[str], corrections: Sequence[Correction]

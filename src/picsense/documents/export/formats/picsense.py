@@ -10,8 +10,9 @@ from picsense.documents.cards import Card, Cards
 from picsense.documents.corrections import YES
 from picsense.documents.export.design import Design, Format
 from picsense.documents.lists import Entry
+from picsense.documents.lists.columns import heading
 from picsense.documents.lists.entries import ROLES
-from picsense.documents.lists.table import cells_of, filled_cells, name_of
+from picsense.documents.lists.table import cells_of, filled_cells, name_of, written_rows
 from picsense.documents.saved import (
     SUFFIX,
     Changes,
@@ -19,9 +20,11 @@ from picsense.documents.saved import (
     ListDocument,
     Version,
     archive,
+    portable,
 )
 from picsense.documents.saved.shown import Shown
 from picsense.errors import InputError
+from picsense.language.tables import parse_table
 
 _CORRECTED = ("sense", "means", "negated")
 
@@ -34,7 +37,7 @@ def _write(cards: list[Card], design: Design) -> bytes:
     entries = [*map(_uncorrected, cards)]
     parts = [*map(filled_cells, entries)]
     # The text stays as it was typed, unless it names pictures or a table has changed its cells.
-    if _less_language(parts) != _less_language(present.parts) or not (source.text or source.board):
+    if _less_language(parts) != _less_language(present.parts) or not _is_kept_as_given(source):
         text, columns = _as_table(entries, lang)
         settings = replace(source.settings, columns=columns)
         source = replace(source, text=text, board=b"", settings=settings)
@@ -61,8 +64,23 @@ def _write(cards: list[Card], design: Design) -> bytes:
         sheet=design.sheet or source.settings.sheet,
     )
     document = replace(source, title=design.title, lang=lang, settings=settings)
-    versions = [Version(parts, corrections), *earlier]
+    versions = [Version(parts, corrections), *map(_less_paths, earlier)]
     return archive.encoded(replace(document, versions=versions, pictures=shown.pictures), "list")
+
+
+def _is_kept_as_given(source: ListDocument) -> bool:
+    """Not a table that picsense wrote, whose own columns may have paths."""
+    if not source.text:
+        return bool(source.board)
+    return written_rows(parse_table(source.text, "The list", heading)) is None
+
+
+def _less_paths(version: Version[dict[str, str], int]) -> Version[dict[str, str], int]:
+    parts = [
+        cells | {"picture": portable(cells["picture"])} if "picture" in cells else cells
+        for cells in version.parts
+    ]
+    return Version(parts, version.corrections)
 
 
 def _usable(grid: str) -> str:

@@ -31,6 +31,8 @@ export const nameOf = ({ title, firstWords, text, file }) =>
 export class Desk {
   /** The same object whichever document is open. */
   state = {};
+  /** How often the state has been read from the shelf. */
+  loads = 0;
   #kept; // A copy of the state as the shelf last had it.
   #steps = new Map(); // By document.
 
@@ -158,6 +160,7 @@ export class Desk {
 
   #load(id) {
     this.id = id;
+    this.loads += 1;
     this.#noteWhatIsKept();
     for (const name of Object.keys(this.state)) delete this.state[name];
     Object.assign(this.state, structuredClone(this.#kept ?? this.blank));

@@ -1,9 +1,8 @@
 // The Vocabulary screen's state: the list, its entries, their cards, and the user's corrections.
 
-import { asFile, post, send } from "./api.js";
-import { Attachments, merged } from "./corrections.js";
+import { post, send } from "./api.js";
+import { merged } from "./corrections.js";
 import { Desk } from "./desk.js";
-import { fileName, save } from "./downloads.js";
 import { Job } from "./job.js";
 import { large, same } from "./kept.js";
 import { Lookups } from "./lookups.js";
@@ -25,7 +24,6 @@ const BLANK = {
   sheet: "",
   doubtfulFirst: true,
 };
-const BOARDS = ["html", "obf", "obz"];
 
 shelveOldWork("list");
 export const desk = new Desk("list", BLANK, { left, replaced });
@@ -181,7 +179,7 @@ export function reviewed() {
 }
 
 /** Anki merges decks of one name, so an unnamed deck is called after its first words. */
-function naming() {
+export function naming() {
   const all = rows().map(({ entry }) => entry.word.slice(0, 30));
   // Under another name, Anki would add every note again.
   if (state.named?.words.some((word) => all.includes(word))) return state.named;
@@ -190,47 +188,3 @@ function naming() {
 }
 
 export const defaultTitle = () => naming().title;
-
-function asReviewed({ row, card, notes }, attachments, format) {
-  const isOnBoard = row.onBoard && row.held === row.onBoard;
-  const ofButton = format === "picsense" ? null : { button: true }; // That holds the board itself.
-  return {
-    picture: isOnBoard ? ofButton : attachments.refer(card.picture, row.changes),
-    chosen: card.chosen && !isOnBoard,
-    lang: card.lang,
-    sense: card.named_sense,
-    means: card.means,
-    found: card.sense,
-    sense_probability: card.sense_probability,
-    confidence: card.confidence,
-    target: card.target,
-    negated: card.negated,
-    marked: card.marked,
-    notes,
-  };
-}
-
-/** `deliver` is as for lib/downloads.js. */
-export function download(format, deliver) {
-  const attachments = new Attachments();
-  const seen = reviewed().map((each) => asReviewed(each, attachments, format));
-  const { front, tags, colours, submitted } = state;
-  const title = state.title.trim() || defaultTitle();
-  if (format === "apkg") change({ named: naming() });
-  const sheet = format === "html" ? state.sheet : "";
-  const grid = BOARDS.includes(format) ? state.grid : "";
-  const design = { format, title, front, tags, grid, colours, sheet };
-  const form = { ...reading.result.form, ...design, cards: asFile(seen, "cards") };
-  if (format === "picsense") {
-    const settings = {
-      ...desk.settings,
-      columns: submitted.columns,
-      grid: state.grid,
-      sheet: state.sheet,
-    };
-    const { versions } = corrections;
-    form.document = attachments.describe({ text: submitted.text, versions, settings });
-  }
-  const request = () => send("/api/deck", { ...form, pictures: attachments.files });
-  save(fileName(`${title} ${sheet}`, format), request, deliver);
-}

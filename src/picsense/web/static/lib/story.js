@@ -1,9 +1,8 @@
 // The Story screen's state: the text, its sentences, their symbols, and the user's swaps.
 
-import { asFile, post, send } from "./api.js";
-import { Attachments, isUsers, merged } from "./corrections.js";
-import { Desk, nameOf } from "./desk.js";
-import { fileName, save } from "./downloads.js";
+import { post } from "./api.js";
+import { isUsers, merged } from "./corrections.js";
+import { Desk } from "./desk.js";
 import { Job } from "./job.js";
 import { Lookups } from "./lookups.js";
 import { ownPicture, restoreOwn } from "./own.js";
@@ -24,7 +23,7 @@ export const change = (changes) => desk.change(changes);
  * `notes`; and `swapped`, which has by place the word of the swap that holds there.
  */
 export const reading = new Job();
-const corrections = new Corrections(desk, "/api/placed/words");
+export const corrections = new Corrections(desk, "/api/placed/words");
 const lastUnits = new Map(); // By sentence. They stand in while the next are made.
 
 export const strips = new Lookups("units", {
@@ -96,7 +95,7 @@ export async function read() {
 
 const allSwaps = () => [...corrections.all, ...state.swaps];
 const throughout = (place) => {
-  const word = reading.result.swapped.get(`${place}`);
+  const word = reading.result?.swapped.get(`${place}`);
   return state.swaps.find((each) => each.word === word);
 };
 /** A word's own correction wins, even one that changes nothing. */
@@ -214,33 +213,4 @@ export function unplaced(sentences) {
   const found =
     strips.isWhole && !reading.busy ? allSwaps().filter(isUnshown) : corrections.unplaced;
   return found.filter(({ changes }) => isUsers(changes));
-}
-
-export const UNTITLED = "My story";
-
-/** `deliver` is as for lib/downloads.js. */
-export function download(format, deliver) {
-  const attachments = new Attachments();
-  const seen = reviewed().map(({ text, paragraph, units }) => ({
-    text,
-    paragraph,
-    units: units.map((unit) => ({
-      text: unit.text,
-      word: unit.word,
-      is_asked: Boolean(unit.changes.word),
-      picture: attachments.refer(unit.picture, unit.changes) ?? null,
-      chosen: unit.isOwn,
-      found: unit.isOwn ? null : unit.sense,
-      negated: unit.negated,
-      marked: unit.changes.negated !== undefined,
-    })),
-  }));
-  const title = format === "picsense" ? nameOf(state) : state.title.trim() || UNTITLED;
-  const form = { format, title, lang: reading.result.lang, sentences: asFile(seen, "sentences") };
-  if (format === "picsense") {
-    const [{ versions }, { submitted: text, swaps }] = [corrections, state];
-    form.document = attachments.describe({ text, versions, swaps, settings: desk.settings });
-  }
-  const request = () => send("/api/strips", { ...form, pictures: attachments.files });
-  save(fileName(title, format), request, deliver);
 }

@@ -2,7 +2,7 @@
 
 import { isUsers } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
-import { correct, requestOf, reviewed } from "../lib/list.js";
+import { correct, desk, requestOf, reviewed } from "../lib/list.js";
 import { inLanguage } from "../lib/settings.js";
 import { sentence } from "../lib/wording.js";
 import { button } from "./controls.js";
@@ -10,7 +10,7 @@ import { onDroppedPicture, openPicker } from "./picker.js";
 import { blank, captionOf, image, negatable } from "./pictures.js";
 
 function pick(row) {
-  openPicker(() => {
+  openPicker(desk, () => {
     const { card, picture } = reviewed().find((each) => each.row === row) ?? { card: row.card };
     const { word, phrase, hint, means, translation, method } = requestOf(row);
     const sense = row.changes?.sense ?? card.named_sense;

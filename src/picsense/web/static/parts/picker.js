@@ -29,11 +29,13 @@ let state = null;
  * `hasMeanings`. A story's word has the `choices` to show first, and `everywhere`: its `word`,
  * whether such a swap `isShown` or `isLikely` to be wanted, and `spread()` to make one of its own.
  */
-export function openPicker(subject) {
+export function openPicker(desk, subject) {
+  const { loads } = desk;
   const { question, hasMeanings, everywhere } = subject();
   const { word, phrase, lang, means = "" } = question;
   state = {
     subject,
+    isDated: () => desk.loads !== loads, // Another tab has changed the document.
     typed: "",
     isEverywhere: everywhere?.isLikely,
     means,
@@ -180,6 +182,7 @@ export const refreshPicker = () => state && !state.results.busy && look();
 
 export function picker() {
   if (!state) return null;
+  if (state.isDated()) closeDialog("picker");
   const subject = state.subject();
   const typed = (text) => {
     Object.assign(state, { typed: text, count: PAGE });

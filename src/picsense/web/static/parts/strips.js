@@ -11,7 +11,7 @@ let visited = ""; // The place of the word that last had the focus.
 
 function pick(picked) {
   const { lang, method } = story.desk.settings;
-  openPicker(() => {
+  openPicker(story.desk, () => {
     const unit = story.units().find(({ place }) => `${place}` === `${picked.place}`) ?? picked;
     const word = picked.word || picked.key;
     return {

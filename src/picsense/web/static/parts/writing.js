@@ -49,10 +49,10 @@ export function writingForm(work, { id, label, help, example, action, instead })
   );
 }
 
-/** `formats` has a label for each suffix. */
-export function outputButtons(work, formats, isReady) {
+/** `download(format, deliver)` makes a file. `formats` has a label for each suffix. */
+export function outputButtons(download, formats, isReady) {
   const making = (label, format, deliver) =>
-    button(label, () => work.download(format, deliver), { disabled: !isReady, key: format });
+    button(label, () => download(format, deliver), { disabled: !isReady, key: format });
   return [
     h(
       "div",

@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { openFile, opening } from "../lib/opening.js";
 import * as story from "../lib/story.js";
+import { download, UNTITLED } from "../lib/story-output.js";
 import { counted, inPageTerms } from "../lib/wording.js";
 import { failure, hint, input, labelled, notice } from "../parts/controls.js";
 import { documentBar } from "../parts/documents.js";
@@ -33,7 +34,7 @@ function review() {
   const title = input(state.title, (text) => change({ title: text }), {
     id: "title",
     maxlength: 200,
-    placeholder: story.UNTITLED,
+    placeholder: UNTITLED,
   });
   return [
     reading.result.notes?.map((note) => notice(note, inPageTerms(note))),
@@ -41,7 +42,7 @@ function review() {
       "section",
       { class: "saving options", key: "saving", "aria-label": "Print, save or download" },
       labelled("Title", title),
-      outputButtons(story, FORMATS, isReady),
+      outputButtons(download, FORMATS, isReady),
     ),
     state.text !== state.submitted &&
       notice(

@@ -3,6 +3,7 @@
 import { isUsers } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
 import * as list from "../lib/list.js";
+import { download } from "../lib/list-output.js";
 import { openFile, opening } from "../lib/opening.js";
 import { languageName } from "../lib/settings.js";
 import { counted, inPageTerms, number } from "../lib/wording.js";
@@ -119,7 +120,11 @@ function saving() {
         "Print as",
         select(state.sheet, Object.entries(SHEETS), (sheet) => change({ sheet }), { id: "sheet" }),
       ),
-      outputButtons(list, state.sheet ? { ...FORMATS, html: "Printable sheet" } : FORMATS, isReady),
+      outputButtons(
+        download,
+        state.sheet ? { ...FORMATS, html: "Printable sheet" } : FORMATS,
+        isReady,
+      ),
     ),
     h(
       "details",
