@@ -36,7 +36,7 @@ bench: .venv/.installed-dev .released/bin/picsense
 
 # For another encoder or precision: make accuracy MODEL=… PRECISION=…
 accuracy: .venv/.installed
-	for name in accuracy folders scenes cards audit sentences languages symbols stories negation; do \
+	for name in accuracy folders scenes cards audit sentences languages symbols arasaac stories negation; do \
 	  $(BIN)/python benchmarks/$$name.py || exit 1; \
 	done
 

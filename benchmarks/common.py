@@ -68,10 +68,10 @@ def compare(work: str, theirs: Sequence[Run], ours: Sequence[Run]) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def new_cache(folder: Path) -> str:
+def new_cache(folder: Path, shared: Sequence[str] = ("models", "lexicon", "symbols")) -> str:
     """A cache with no vectors, which shares what is built in the user's own."""
     folder.mkdir()
-    for part in ("models", "lexicon", "symbols"):
+    for part in shared:
         (_BUILT / part).mkdir(parents=True, exist_ok=True)
         (folder / part).symlink_to(_BUILT / part)
     return str(folder)

@@ -46,9 +46,9 @@ def test_nothing_is_lost_when_a_worker_dies(tmp_path):
         with Client(address) as client:
             client.wait_for_workers(2, timeout=60)
         indexing = stack.enter_context(ThreadPoolExecutor(1)).submit(library.index, address)
-        wait_until(lambda: library.gallery.files.progress[0] > 0 or indexing.done())
+        wait_until(lambda: library.gallery.own[0].progress[0] > 0 or indexing.done())
         workers[0].kill()
-        assert library.gallery.files.progress[0] < 96
+        assert library.gallery.own[0].progress[0] < 96
         report = indexing.result(timeout=300)
     assert (report.pictures, report.embedded, report.skipped) == (96, 96, [])
     one_process = picsense.Library(folder, picsense.Ranker(cache=False))

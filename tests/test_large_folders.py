@@ -129,8 +129,8 @@ def test_exclusions_hold_without_a_scan_and_for_that_run_only(photos):
 def test_half_an_index_is_not_taken_as_it_was(photos):
     opened, stop = library(photos), threading.Event()
     stop.set()
-    opened.gallery.files.update(opened.ranker.tools().embedder, stop=stop)
-    assert opened.gallery.files.progress[0] < PICTURES
+    opened.gallery.own[0].update(opened.ranker.tools().embedder, stop=stop)
+    assert opened.gallery.own[0].progress[0] < PICTURES
     assert len(found(photos, scan=False)[0]) == PICTURES
 
 

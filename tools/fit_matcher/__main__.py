@@ -1,6 +1,6 @@
 """Fits the matcher: the weights of pixels, labels and names, and the verdict's thresholds.
 
-    python tools/fit_matcher ../shared/data [--only pixels large careful labels names]
+    python tools/fit_matcher ../shared/data [--only pixels large careful labels names arasaac]
 
 Run it again after the sense model, a feature or Mulberry's table of senses has changed much.
 """
@@ -12,17 +12,18 @@ from pathlib import Path
 
 import careful
 import links
+import pictograms
 import pixels
 import questions
 import thresholds
 
 from picsense import Ranker
-from picsense.matching.weights import SHARED_FIT, ship
+from picsense.matching.weights import SHARED_FIT, shared_fit, ship
 from picsense.models.encoders import DEFAULT, LARGE
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map
 
-PARTS = ("pixels", "large", "careful", "labels", "names")
+PARTS = ("pixels", "large", "careful", "labels", "names", "arasaac")
 LARGE_SHARE = 0.2  # Of the questions: its texts take five times as long.
 
 
@@ -43,6 +44,14 @@ def fit_pixels(data: Path) -> dict[str, list[float]]:
     searched = thresholds.folders(data, lambda word: rankers[thresholds.fold(word)])
     thresholds.report(searched)
     return thresholds.for_pixels(searched)
+
+
+def fit_pictograms(data: Path, ranker: Ranker, mulberry: questions.Symbols) -> None:
+    """Ships ARASAAC's weights, which have a file of their own."""
+    with pictograms.benchmark.stand_in():
+        fitted = problem(pictograms.Questions(ranker, mulberry, data), ranker)
+    links.report("ARASAAC", fitted.held_out(), *shared_fit().thresholds.labelled)
+    SHARED_FIT.with_stem("arasaac").write_text(f"{{\n{_lines(fitted.weights())}\n}}\n")
 
 
 def main() -> None:
@@ -68,19 +77,20 @@ def main() -> None:
         names = problem([*symbols.by_names(), *questions.photo_cases(ranker, data)], ranker)
         fitted["names"] = names.weights()
         links.report("Names", names.held_out(), 0.5, 0.5)
+    if "arasaac" in parts:
+        fit_pictograms(data, ranker, symbols)
     before = json.loads(SHARED_FIT.read_bytes())
     fitted["thresholds"] = before["thresholds"] | fitted["thresholds"]
     print(fitted["thresholds"])
     SHARED_FIT.write_text(_a_line_for_each_feature(before | fitted))
 
 
-def _a_line_for_each_feature(fitted: dict[str, dict]) -> str:
-    def part(entries: dict) -> str:
-        return ",\n".join(
-            f"  {json.dumps(key)}: {json.dumps(each)}" for key, each in entries.items()
-        )
+def _lines(entries: dict) -> str:
+    return ",\n".join(f"  {json.dumps(key)}: {json.dumps(each)}" for key, each in entries.items())
 
-    parts = (f' "{name}": {{\n{part(entries)}\n }}' for name, entries in fitted.items())
+
+def _a_line_for_each_feature(fitted: dict[str, dict]) -> str:
+    parts = (f' "{name}": {{\n{_lines(entries)}\n }}' for name, entries in fitted.items())
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 

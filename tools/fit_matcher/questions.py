@@ -68,11 +68,11 @@ class Symbols:
         self._places = {stem: place for place, stem in enumerate(self._stems)}
 
     @cached_property
-    def _written(self) -> list[Case]:
+    def written(self) -> list[Case]:
         return list(self._read_written())
 
     def by_labels(self) -> Iterator[Case]:
-        yield from self._written
+        yield from self.written
         free = self._free()
         yield from self._own_names(free[:OWN_NAMES])
         yield from self._chosen_senses(free[OWN_NAMES:][:CHOSEN_SENSES])
@@ -80,14 +80,14 @@ class Symbols:
         symbols = self._labels.symbols
         english = {p: replace(s, keywords={"en": s.keywords["en"]}) for p, s in symbols.items()}
         bare = replace(self._candidates, labels=Labels(english, len(english)))
-        foreign = [case for case in self._written if case.question.lang != "en"]
+        foreign = [case for case in self.written if case.question.lang != "en"]
         for case in self._chance.sample(foreign, min(NO_KEYWORDS, len(foreign))):
             yield replace(case, kind="no keywords", candidates=bare)
 
     def by_names(self) -> Iterator[Case]:
         """The set as a user's own drawings, whose files are named in English or as the question."""
         symbols = self._labels.symbols
-        for case in self._chance.sample(self._written, min(BY_FILES, len(self._written))):
+        for case in self._chance.sample(self.written, min(BY_FILES, len(self.written))):
             lang, stems = case.question.lang, list(self._stems)
             if lang != "en" and self._chance.random() < 0.5:
                 keywords = (symbols[place].keywords.get(lang) for place in range(len(stems)))

@@ -40,6 +40,14 @@ Symbols = Annotated[
     bool, Option("--symbols", help="After the folders, use the built-in symbols (Mulberry).")
 ]
 Html = Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")]
+SymbolSet = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME",
+        help="After the folders, use this set: mulberry, or arasaac, which is larger and for "
+        "non-commercial use. May be repeated, in order of preference.",
+    ),
+]
 NoNames = Annotated[
     bool, Option("--no-names", help="Go by the pixels alone, not by files' names and tags.")
 ]
@@ -52,6 +60,7 @@ def open_library(
     no_scan: bool = False,
     symbols: bool = False,
     no_names: bool = False,
+    symbol_set: list[str] | None = None,
 ) -> "Library":
     """From the options as the command line has them."""
     from picsense.tasks.library import Library
@@ -61,9 +70,19 @@ def open_library(
         ranker,
         exclude=exclude or (),
         symbols=symbols,
+        symbol_set=symbol_set,
         names=not no_names,
         scan=not no_scan,
     )
+
+
+def suggest_arasaac(library: "Library", pictures: list[str | None]) -> None:
+    """Say that there is a larger set, if Mulberry has left a quarter of these words empty."""
+    if library.gallery.sets == ["mulberry"] and pictures.count(None) >= max(3, len(pictures) / 4):
+        show.line(
+            "ARASAAC has four times as many symbols as Mulberry, for non-commercial use only: "
+            "try --symbol-set arasaac."
+        )
 
 
 @with_ranker(*ENCODER)
@@ -114,6 +133,7 @@ def search(
     means: Means = None,
     translation: Translation = None,
     symbols: Symbols = False,
+    symbol_set: SymbolSet = None,
     no_names: NoNames = False,
     no_scan: NoScan = False,
     exclude: Exclude = None,
@@ -124,7 +144,7 @@ def search(
     query, phrase, folders = _arguments(query, phrase, folders or [], like is not None)
     if html:
         check_output(html, like, *ranker.files)
-    library = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
+    library = open_library(ranker, folders, exclude, no_scan, symbols, no_names, symbol_set)
     result = library.search(
         query,
         phrase,
@@ -140,6 +160,7 @@ def search(
         from picsense.documents import export
         from picsense.store.files import write_file
 
+        library.gallery.fetch(each.path for each in result.pictures)
         write_file(html, export.contact_sheet(result))
     show.ranking(result, json, explain, verdicts=True)
     if not json:

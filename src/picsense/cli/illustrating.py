@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import picsense
 from picsense.cli import show
-from picsense.cli.folders import Folders, NoNames, Symbols, open_library
+from picsense.cli.folders import Folders, NoNames, Symbols, SymbolSet, open_library, suggest_arasaac
 from picsense.cli.options import Exclude, Json, NoScan, check_output, with_ranker
 from picsense.cli.parsing import EXISTING_FILE, Argument, Option
 
@@ -94,6 +94,7 @@ def illustrate(
         ),
     ] = None,
     symbols: Symbols = False,
+    symbol_set: SymbolSet = None,
     no_names: NoNames = False,
     no_scan: NoScan = False,
     exclude: Exclude = None,
@@ -110,9 +111,10 @@ def illustrate(
     given["sheet"] = sheet
     design: dict[str, Any] = {name: value for name, value in given.items() if value}
     chosen.design(**{"title": output.stem} | design)  # A mistake shows at once.
-    symbols = symbols or archive.settings_of(vocabulary, "list").symbols
+    saved = archive.settings_of(vocabulary, "list")
+    symbols, symbol_set = symbols or saved.symbols, symbol_set or saved.symbol_sets.split()
     check_output(output, vocabulary, *ranker.files)
-    opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
+    opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names, symbol_set)
     if not corrections and chosen.would_lose and is_written(output):
         corrections = output
     cards = task.illustrate(vocabulary, opened, lang=lang, columns=columns, corrections=corrections)
@@ -139,6 +141,7 @@ def illustrate(
     show.line(f"{'; '.join(counts)}. Wrote {output}")
     for credit in dict.fromkeys(card.credit for card in used if card.credit):
         show.line(f"Pictures: {credit}")
+    suggest_arasaac(opened, [card.picture for card in used])
 
 
 def _show_notes(cards: list["Card"]) -> None:

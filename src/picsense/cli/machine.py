@@ -17,17 +17,27 @@ def download(
     symbols: Annotated[
         bool, Option("--symbols", help="Fetch the built-in symbols too (15 MB).")
     ] = False,
+    symbol_set: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="Fetch all of this set too: mulberry, or arasaac (13,900 pictures, and its "
+            "keywords in --lang). May be repeated.",
+        ),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Fetch and build the models and the lexicon now, so that no later run needs the network."""
     from picsense.models import hub
     from picsense.store.cache import cache_dir
+    from picsense.symbols import arasaac, mulberry, sets
 
+    named = sets.named(symbol_set)
     ranker.download(lang)
-    if symbols:
-        from picsense.symbols.mulberry import folder
-
-        folder()
+    if symbols or sets.MULBERRY in named:
+        mulberry.folder()
+    if sets.ARASAAC in named:
+        arasaac.fetch_all(ranker.language(lang))
     if json:
         show.as_json({"folder": cache_dir()})
     else:

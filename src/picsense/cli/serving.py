@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from click import IntRange
 
-from picsense.cli.folders import Folders, NoNames, Symbols
+from picsense.cli.folders import Folders, NoNames, Symbols, SymbolSet
 from picsense.cli.options import Exclude, with_ranker
 from picsense.cli.parsing import Option
 
@@ -27,6 +27,7 @@ def serve(
     ] = None,
     exclude: Exclude = None,
     symbols: Symbols = False,
+    symbol_set: SymbolSet = None,
     no_names: NoNames = False,
 ) -> None:
     """Start the web page and the HTTP API."""
@@ -34,7 +35,7 @@ def serve(
     from picsense.web.server import run
 
     options = {"exclude": exclude or (), "symbols": symbols, "names": not no_names}
-    run(ServedFolder(folders, ranker, **options), host, port, token)
+    run(ServedFolder(folders, ranker, symbol_set=symbol_set, **options), host, port, token)
 
 
 COMMANDS = [serve]

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from picsense.cli import show
-from picsense.cli.folders import Folders, NoNames, Symbols, open_library
+from picsense.cli.folders import Folders, NoNames, Symbols, SymbolSet, open_library, suggest_arasaac
 from picsense.cli.options import SENSES, Exclude, Json, NoScan, check_output, with_ranker
 from picsense.cli.parsing import EXISTING_FILE, Argument, Option
 
@@ -43,6 +43,7 @@ def story(
     ] = None,
     title: Annotated[str, Option(help="A heading for the page.")] = "",
     symbols: Symbols = False,
+    symbol_set: SymbolSet = None,
     no_names: NoNames = False,
     no_scan: NoScan = False,
     exclude: Exclude = None,
@@ -56,9 +57,10 @@ def story(
     from picsense.tasks.stories import story as tell
 
     is_table = suffix_of(output) in SPREADSHEETS
-    symbols = symbols or archive.settings_of(text, "story").symbols
+    saved = archive.settings_of(text, "story")
+    symbols, symbol_set = symbols or saved.symbols, symbol_set or saved.symbol_sets.split()
     check_output(output, text, *ranker.files)
-    opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names)
+    opened = open_library(ranker, folders, exclude, no_scan, symbols, no_names, symbol_set)
     if not corrections and is_table and output.is_file() and read_rows(output, "en"):
         corrections = output
     told = tell(text, opened, lang=lang, corrections=corrections)
@@ -77,6 +79,7 @@ def story(
     show.line(f"{'; '.join(counts)}. Wrote {output}")
     for credit in told.credits:
         show.line(f"Pictures: {credit}")
+    suggest_arasaac(opened, [unit.picture for unit in units if unit.sense])
 
 
 COMMANDS = [story]

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from picsense.indexing.contents import Contents
+from picsense.indexing.pictograms import Pictograms
 from picsense.matching import Judged
 from picsense.protocol import Question, Scorer, Scores
 from picsense.results import RankedPicture, Ranking, Skipped, nothing_readable, ranked
 from picsense.support.vectors import Floats, softmax
-from picsense.symbols import mulberry
+from picsense.symbols import sets
 
 Places = NDArray[np.integer]
 
@@ -24,7 +25,7 @@ _ROUNDING = 1e-3  # Sums come out a little differently at different places in a 
 class Collection:
     """A place counts through the folders' pictures, one folder after another."""
 
-    def __init__(self, folders: Sequence[Contents]) -> None:
+    def __init__(self, folders: Sequence[Contents | Pictograms]) -> None:
         self.folders = folders
         self.skipped: list[Skipped] = [each for folder in folders for each in folder.skipped]
         self._filled = [folder for folder in folders if folder.relative_paths]
@@ -33,10 +34,6 @@ class Collection:
         sizes = [len(folder.relative_paths) for folder in self._filled]
         self._starts = [0, *accumulate(sizes)]
         self._folder_at = np.repeat(np.arange(len(sizes)), sizes)
-
-    def digest_of(self, path: str) -> bytes | None:
-        """For a path as results give it."""
-        return next(filter(None, (folder.digest_of(path) for folder in self._filled)), None)
 
     def path_of(self, digest: bytes) -> str | None:
         alike = np.flatnonzero(self._halves == int.from_bytes(digest[:8], "little"))
@@ -71,8 +68,8 @@ class Collection:
             folder, place = self._locate(shown)
             return replace(
                 ranked(folder.path(place), picture, logits, probability, match, verdict),
-                copies=tuple(Contents.path(*self._locate(other)) for other in others),
-                credit=mulberry.credit(folder.candidates.digests[place]),
+                copies=tuple(each.path(at) for each, at in map(self._locate, others)),
+                credit=sets.credit(folder.path(place), folder.digests[place]),
             )
 
         said = each[self._folder_at[best[order[0]]]]
@@ -92,7 +89,7 @@ class Collection:
         )
         return joined, best, each
 
-    def _locate(self, place: int) -> tuple[Contents, int]:
+    def _locate(self, place: int) -> tuple[Contents | Pictograms, int]:
         number = self._folder_at[place]
         return self._filled[number], place - self._starts[number]
 

@@ -96,6 +96,8 @@ class Language:
     determiners: str = ""
     """Besides the articles. Numbers are among them."""
     prepositions: str = ""
+    negator: str = ""
+    """The plain word for "not", if it is not that for "no"."""
     genitive: str = ""
     """Those of the prepositions that mean "of"."""
     conjunctions: str = ""

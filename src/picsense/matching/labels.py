@@ -3,17 +3,18 @@
 No pixels are read: someone has looked at each symbol once, and written down what it shows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
 
 from picsense.disambiguation import disambiguate
-from picsense.language import text
+from picsense.language import LANGUAGES, text
 from picsense.lexicon import Sense, open_lexicon
+from picsense.matching import twins
 from picsense.matching.constants import NEAREST_NAMES, UNLIKELY_SENSE
 from picsense.matching.context import Context
 from picsense.matching.evidence import Features, Link, Links
@@ -30,7 +31,8 @@ class _Said(NamedTuple):
 
     keyword: Keyword
     relation: Relation
-    is_main: bool = False
+    rank: int
+    """Its place among the symbol's keywords, from 0."""
 
 
 class LabelEvidence:
@@ -38,41 +40,59 @@ class LabelEvidence:
         self._context, self._question, self._tools = context, context.question, context.tools
         self._readings = context.readings
         self._wording = Wording(self._question, self._tools.lexicon)
+        self._relation, self._said = cache(self._wording.relation), cache(self._keywords_of)
         self._ids = {sense: self._id_in_table(sense) for sense in self._readings.chances}
         self._ruled_out = {*map(self._id_in_table, self._readings.ruled_out)}
 
     def likeness(self, labels: Labels) -> Floats:
         """Of the word to the name of each of `labels.places`."""
+        if not labels.has_name_vectors:
+            return np.zeros(len(labels.places), np.float32)
         vectors = labels.name_vectors(self._tools.text_encoder, self._tools.embed_sentences)
         return self._context.likeness.to_word(vectors)
 
     def links(self, labels: Labels, likeness: Floats) -> Links:
         """For the symbols that have one of the word's senses, its words, or a name like it."""
         lang = self._question.lang
-        places = labels.with_word(self._wording.keys, lang)
+        places = labels.with_word(self._wording.keys, lang, self._wording.nearby)
         for translation in self._context.translations:
-            places |= labels.with_word(translation.keys, "en")
+            places |= labels.with_word(translation.keys, "en", translation.nearby)
         places |= labels.with_sense([*self._ids.values(), *self._parents])
-        nearest = np.argsort(-likeness, kind="stable")[:NEAREST_NAMES]
-        places |= set(labels.places[nearest].tolist())
+        if labels.has_name_vectors:
+            nearest = np.argsort(-likeness, kind="stable")[:NEAREST_NAMES]
+            places |= set(labels.places[nearest].tolist())
         behind = likeness - likeness.max()
         found: list[Link] = []
+        called = 0  # How many so far have the word for a keyword.
         for place in sorted(places):
             row = np.searchsorted(labels.places, place)
             alike = {"alike": float(likeness[row]), "less alike": float(behind[row])}
             alike["very alike"] = alike["alike"] ** 4
+            if labels.is_in_order_of_preference and self._has_the_word(labels.symbols[place]):
+                alike |= {"first with the word": not called, "log namesakes ahead": log(1 + called)}
+                called += 1
             found += self._links(place, labels.symbols[place], alike)
         gates = self._context.gates | {"no keywords": not labels.has_keywords(lang)}
         return Links(found, gates)
+
+    def usual_twin(self, labels: Labels, fitting: Sequence[int]) -> int:
+        """Of the places that fit, best first, the one that a sentence's word is to get."""
+        gates = self._context.gates
+        if not labels.is_in_order_of_preference or gates["bare"] or gates["hint"]:
+            return fitting[0]
+        ranks = {}
+        for place in fitting:
+            own = [each for each in self._said(labels.symbols[place]) if _is_own(each.relation)]
+            if own and all(each.relation.is_whole for each in own):  # A set phrase has no twin.
+                ranks[place] = own[0].rank
+        return twins.usual(fitting[0], ranks, labels.symbols)
 
     def shows(self, symbol: Symbol, sense: Sense | None) -> bool:
         return sense is not None and sense in self._ids and self._ids[sense] in symbol.senses
 
     def unlisted_sense(self, symbol: Symbol) -> Sense | None:
         """A symbol's main sense, if it is the word's, though the lexicon does not say so."""
-        if self._readings.no_sense >= 0.5 or not any(
-            e.relation.is_whole for e in self._said(symbol)
-        ):
+        if self._readings.no_sense >= 0.5 or not self._has_the_word(symbol):
             return None
         lexicon = self._tools.once(open_lexicon, _LEXICON)
         return lexicon.sense(symbol.shows[0], self._question.lang) if symbol.shows else None
@@ -80,12 +100,18 @@ class LabelEvidence:
     def _links(self, place: int, symbol: Symbol, alike: Features) -> Iterator[Link]:
         said, translated = self._said(symbol), self._translated(symbol)
         is_listed = not set(self._ids.values()).isdisjoint(symbol.senses)
+        pos = _parts_of_speech(said)
+        if pos and self._question.pos and self._question.pos not in pos and not is_listed:
+            return
         if not (is_listed or translated or self._ruled_out.isdisjoint(symbol.shows)):
+            return
+        if symbol.is_sensitive and not any(_is_own(each.relation) for each in said):
             return
         shared = alike | translated | {"is called so": self._is_called_so(symbol)}
         if said and not any(self._says_it(each.relation) for each in said):
             # "hang coat" is a poor picture of hanging the washing.
             shared["with another word"] = any(map(self._is_content, self._wording.following()[:2]))
+        shared |= self._of_record(symbol, said)
         if symbol.objects:
             shared |= self._of_object(symbol.objects)
         has_word = bool(translated) or any(self._says_it(each.relation) for each in said)
@@ -96,10 +122,13 @@ class LabelEvidence:
             if self._ids[sense] in symbol.senses
             or (exp(chance) >= UNLIKELY_SENSE and (has_word or self._is_kind(sense, symbol)))
         ]
+        if symbol.is_sensitive and senses:
+            weighed = [sense for sense in weighed if self._ids[sense] in symbol.senses]
         nearness = self._nearness(senses) if weighed else {}
         doubts = self._doubts(symbol, nearness)
         for sense in weighed:
             features = self._of_sense(sense, symbol, senses, nearness.get(sense, 0)) | doubts
+            features["not its keyword's part of speech"] = bool(pos) and sense.pos not in pos
             link = Link(place, sense, self._context.log_chance(sense), features | shared)
             yield _worded(link, said, sense.pos, "shown" if "shown" in features else "not shown")
 
@@ -107,17 +136,38 @@ class LabelEvidence:
             # The lexicon may lack the word, or only the sense that this symbol shows.
             kind = "listed" if is_listed else "new sense" if self._ids else "new word"
             features = {"a link": 1, **shared}
+            if pos and self._ids:
+                features[f"{kind}: likely part of speech"] = self._chance_of(pos)
             if has_word and senses and not is_listed:
                 features["suits the context"] = self._context.likeness.to_context(senses[:1]).item()
             link = Link(place, None, self._context.log_chance(None), features)
             yield _worded(link, said, "n" if _has_noun_phrase(said) else None, kind)
         if self._readings.no_sense:
-            small = [
-                each for each in said if each.keyword.is_function_word or each.relation.as_verb
-            ]
+            small = list(filter(self._may_be_function_word, said))
             if any(self._says_it(each.relation) for each in small):
                 link = Link(place, None, log(self._readings.no_sense), {"a link": 1, **shared})
                 yield _worded(link, small, None, "function word")
+
+    def _may_be_function_word(self, said: _Said) -> bool:
+        """A set that does not mark its auxiliaries still says that they are verbs."""
+        is_verb = "v" in said.keyword.pos and not self._question.is_name
+        return said.keyword.is_function_word or is_verb or bool(said.relation.as_verb)
+
+    def _of_record(self, symbol: Symbol, said: list[_Said]) -> Features:
+        rank = min((each.rank for each in said if _is_own(each.relation)), default=0)
+        whole = [each.keyword for each in said if each.relation.is_whole]
+        return twins.features(symbol, rank, whole, self._question, self._hint)
+
+    @cached_property
+    def _hint(self) -> set[str]:
+        """The forms of its content words, if it is in English as the topics are."""
+        if not self._context.gates["hint"] or self._question.lang != "en":
+            return set()
+        return self._wording.nearby - self._wording.keys - text.function_words("en")
+
+    def _chance_of(self, pos: str) -> float:
+        """That the word has one of these parts of speech."""
+        return sum(exp(each) for sense, each in self._readings.chances.items() if sense.pos in pos)
 
     def _nearness(self, senses: list[Sense]) -> dict[Sense, float]:
         """For each likely sense of the word, its cosine to the nearest that the symbol shows."""
@@ -165,13 +215,25 @@ class LabelEvidence:
             "in the user's words": not sense.category,
         }
 
-    def _said(self, symbol: Symbol) -> list[_Said]:
+    def _keywords_of(self, symbol: Symbol) -> list[_Said]:
+        """Those that bear on the question."""
         keywords = symbol.keywords.get(self._question.lang, ())
         said = (
-            _Said(keyword, self._wording.relation(keyword.words), number == 0)
+            _Said(keyword, self._relation(form), number)
             for number, keyword in enumerate(keywords)
+            for form in (keyword.words, keyword.plural)
+            if form and self._may_bear(form)
         )
         return [each for each in said if each.relation.features]
+
+    def _has_the_word(self, symbol: Symbol) -> bool:
+        return any(each.relation.is_whole for each in self._said(symbol))
+
+    def _may_bear(self, keyword: str) -> bool:
+        """A quick test, which spares most keywords the parsing."""
+        lang, words = self._question.lang, text.tokens(keyword, self._question.lang)
+        has_key = not self._wording.keys.isdisjoint([*words, joined("".join(words))])
+        return has_key or not LANGUAGES[lang].has_spaces
 
     def _translated(self, symbol: Symbol) -> Features:
         for number, keyword in enumerate(symbol.keywords.get("en", ())):
@@ -191,9 +253,8 @@ class LabelEvidence:
     @staticmethod
     def _says_it(relation: Relation) -> bool:
         """Whether a keyword is the word, most of it, or the word with its neighbours."""
-        is_set_phrase = relation.as_noun or relation.as_verb
         is_most = any(map(relation.features.get, ("with its hint", "all that it says", "its head")))
-        return bool(relation.is_whole or is_set_phrase or is_most)
+        return _is_own(relation) or is_most
 
     def _is_content(self, token: Token) -> bool:
         return token.key not in text.function_words(self._question.lang)
@@ -253,6 +314,16 @@ class LabelEvidence:
         return same[0].id if len(same) == 1 else sense.id
 
 
+def _is_own(relation: Relation) -> bool:
+    """Whether the question has the whole keyword, as its word or as a set phrase."""
+    return bool(relation.is_whole or relation.as_noun or relation.as_verb)
+
+
+def _parts_of_speech(said: list[_Said]) -> str:
+    """The letters of those that the word has as this symbol's keyword, if the set says."""
+    return "".join(each.keyword.pos for each in said if each.relation.is_whole)
+
+
 def _has_noun_phrase(said: list[_Said]) -> bool:
     return any(each.relation.as_noun for each in said)
 
@@ -265,7 +336,7 @@ def _worded(link: Link, said: list[_Said], pos: str | None, kind: str) -> Link:
         best = max(said, key=lambda each: _rank(each, pos))
         keyword, span = best.keyword.words, best.relation.span(pos)
         features = {"set phrase": 1} if span else dict(best.relation.features)
-        features["main keyword"] = best.is_main and (best.relation.is_whole or bool(span))
+        features["main keyword"] = best.rank == 0 and (best.relation.is_whole or bool(span))
         features["function word"] = best.keyword.is_function_word and best.relation.is_whole
     own = {name: link.features[name] for name in _BY_KIND if name in link.features}
     by_kind = {f"{kind}: {name}": value for name, value in (features | own).items()}

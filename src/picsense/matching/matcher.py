@@ -23,11 +23,11 @@ from picsense.matching.names import Named, NameEvidence, Seen
 from picsense.matching.pixels import Pixels
 from picsense.matching.prompts import Prompt
 from picsense.matching.verdict import Mask, Verdict
-from picsense.matching.weights import Logistic, shared_fit, weights_of
+from picsense.matching.weights import Logistic, label_weights, shared_fit, weights_of
 from picsense.protocol import Candidates, Question, Tools
 from picsense.support.parallel import Lazy, thread_map
 from picsense.support.vectors import Floats, cosines, logsumexp, sigmoid, softmax
-from picsense.symbols.labels import Symbol
+from picsense.symbols.labels import Labels, Symbol
 
 _MEDIA = ("a photo", "a clip art drawing, an icon, a symbol")
 
@@ -107,7 +107,7 @@ class Matcher:
             parts = [_union(parts[0], seen_now)] if parts and seen_now else parts
         if labels:
             likeness = self._labels.likeness(labels)
-            sources.append((self._labels.links(labels, likeness), shared_fit().labels))
+            sources.append((self._labels.links(labels, likeness), label_weights(labels.weights)))
             scores[labels.places] = scale.inverse(NO_EVIDENCE + likeness)
             parts = [_without(part, labels.is_labelled) for part in parts]
         links: list[tuple[Link, float]] = []
@@ -118,6 +118,8 @@ class Matcher:
         evidence = Evidence.sum(parts or [Links([], {}).evidence(scores[:0])])
         floor = scale.inverse(NO_EVIDENCE + 1) if labels or not is_seen else NEVER
         scores[evidence.places] = np.maximum(model.scores(evidence.values), floor)
+        if labels:
+            self._prefer_usual_twin(labels, scores, scale.inverse(0))
         curve = curve if is_seen else scale
         is_labelled = labels.is_labelled if labels else None
         match = curve.chance(scores) if curve else None
@@ -185,6 +187,14 @@ class Matcher:
         is_photo = sigmoid(self._tools.logit_scale * (photo - drawing))
         seen = zip(places.tolist(), map(Seen, log_odds.tolist(), is_photo.tolist()), strict=True)
         return self._names.links(found, dict(seen)), evidence
+
+    def _prefer_usual_twin(self, labels: Labels, scores: Floats, even: float) -> None:
+        """Puts it just ahead of the best symbol. `even` is the score of an even chance."""
+        fitting = labels.places[scores[labels.places] >= even]
+        if best_first := fitting[np.argsort(-scores[fitting], kind="stable")].tolist():
+            best, usual = best_first[0], self._labels.usual_twin(labels, best_first)
+            if usual != best:
+                scores[usual] = np.nextafter(scores[best], np.float32(np.inf))
 
     def _by_pixels(self, candidates: Candidates) -> tuple[Floats, Evidence]:
         if self._each_sense:

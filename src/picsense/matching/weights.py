@@ -91,6 +91,15 @@ def shared_fit() -> SharedFit:
     )
 
 
+@cache
+def label_weights(name: str) -> dict[str, dict[str, float]]:
+    """For a set's table, by feature and gate. One that is unlike Mulberry's has its own file."""
+    if name == "labels":
+        return shared_fit().labels
+    weights: dict[str, dict[str, float]] = json.loads(SHARED_FIT.with_stem(name).read_bytes())
+    return weights
+
+
 @dataclass(frozen=True)
 class Weights:
     numbers: dict[str, float] = field(default_factory=START.copy)

@@ -61,6 +61,13 @@ class Wording:
         content = [token for token in self._word if token.key not in small] or self._word
         return self._whole.union(*(token.forms for token in content))
 
+    @cached_property
+    def nearby(self) -> set[str]:
+        """The forms of all the words that a keyword may join: its own, its clause's or hint's."""
+        left, right = self._sides
+        around = left + right if self._usage.span else self._tokens(self._usage.phrase)
+        return {form for token in self._word + around for form in token.forms}
+
     def relation(self, keyword: str) -> Relation:
         wanted = self._core(self._tokens(keyword))
         if not (wanted and self._word):

@@ -26,7 +26,7 @@ PARTS = {
     "documents": "the pictures and boards of the .picsense files that a command has opened",
     "models": "the encoders' graphs",
     "lexicon": "the wordnets",
-    "symbols": "the Mulberry set",
+    "symbols": "the Mulberry set, and ARASAAC's lists and the pictograms fetched so far",
 }
 _MANIFEST = "manifest.json"
 _OURS = ".picsense"  # An empty file of this suffix stands beside each thing that we make.

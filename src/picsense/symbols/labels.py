@@ -1,8 +1,8 @@
 """What a set's table says of its symbols, and which pictures of a folder those are."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -17,6 +17,9 @@ class Keyword(NamedTuple):
     words: str
     is_function_word: bool = False
     """Also a social phrase: what the lexicon has no sense for, such as "in" or "thank you"."""
+    pos: str = ""
+    """The letters of the parts of speech that it may have, if the set says."""
+    plural: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,12 @@ class Symbol:
     """By language, the words and set phrases that it serves, the main one first."""
     objects: frozenset[str] = frozenset()
     """For a verb or a preposition, the categories of noun that it is right with, if not all."""
+    is_sensitive: bool = False
+    """Whether it shows sex or violence, and so is given only for its own keywords."""
+    traits: Mapping[str, float] = field(default_factory=dict)
+    """Other facts that the set records, each of which is a feature."""
+    topics: tuple[str, ...] = ()
+    """In English, such as "clothes"."""
 
     @property
     def senses(self) -> tuple[str, ...]:
@@ -41,6 +50,13 @@ class Symbol:
 
 class Labels:
     """A folder's labelled pictures, found by sense, by keyword or by their names' vectors."""
+
+    weights = "labels"
+    """Which of the matcher's fitted weights suit the table."""
+    is_in_order_of_preference = False
+    """Whether an earlier place means a better picture, among twins."""
+    has_name_vectors = True
+    """Whether its names are few enough to embed, for words that no sense or keyword leads to."""
 
     def __init__(self, symbols: Mapping[int, Symbol], count: int) -> None:
         """`symbols` are by place, among the folder's `count` pictures."""
@@ -52,8 +68,11 @@ class Labels:
     def with_sense(self, ids: Iterable[str]) -> set[int]:
         return {place for each in ids for place in self._by_sense.get(each, ())}
 
-    def with_word(self, keys: Iterable[str], lang: str) -> set[int]:
-        """Those with a keyword that has one of these words, or is one with its spaces removed."""
+    def with_word(self, keys: Iterable[str], lang: str, beside: Collection[str] = ()) -> set[int]:
+        """Those with a keyword that has one of these words, or is one with its spaces removed.
+
+        A large set may leave out the keywords whose other words are not among those `beside` it.
+        """
         return {place for key in keys for place in self._by_word(lang).get(key, ())}
 
     def has_keywords(self, lang: str) -> bool:

@@ -84,6 +84,7 @@ def illustrate(
         log.warning(note)
     made = thread_map(lambda task: _card(task, gallery, ranker), tasks, cores())
     cards = Cards(progress.track(made, "Illustrating", len(tasks)), unplaced, source)
+    gallery.fetch(card.picture for card in cards)
     _note_repeats(cards)
     return cards
 
@@ -113,8 +114,9 @@ def _users_picture(
     entry: Entry, gallery: Gallery, ranker: Ranker, beside: list[Path], notes: list[str]
 ) -> Pool | None:
     tools = ranker.tools(entry.lang)
-    if (path := chosen.by_user(entry.picture, gallery, tools, beside, notes)) is None:
+    if (path := chosen.by_user(entry.picture, gallery, beside, notes)) is None:
         return None
+    gallery.fetch([path])
     pictures = [Picture(path, Path(path))]
     return Pool.of(pictures, tools.embedder.pictures(pictures), None)
 

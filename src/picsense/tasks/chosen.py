@@ -9,21 +9,22 @@ from picsense.errors import InputError
 from picsense.indexing.gallery import Gallery
 from picsense.lexicon import Glossed, Sense
 from picsense.loading import Models
+from picsense.symbols import arasaac
+from picsense.symbols.sets import ARASAAC
 
 
-def by_user(
-    written: str, gallery: Gallery, tools: Models, beside: Sequence[Path], notes: list[str]
-) -> str | None:
+def by_user(written: str, gallery: Gallery, beside: Sequence[Path], notes: list[str]) -> str | None:
     """In the gallery's folders, or `beside` the user's files. None if none is wanted."""
     if written.lower() in ("", NO_PICTURE):
         return None
     tried = _paths(written, [*gallery.folders, *beside])
     if gallery.served:  # Only what is indexed, so that the answer says nothing of other files.
-        path = next(filter(gallery.collection(tools).digest_of, tried), None)
+        path = next(filter(gallery.digest_of, tried), None)
     else:
         moved = _after_a_move(written, gallery.folders)
         if (path := next(filter(os.path.isfile, [*tried, *moved]), None)) not in (None, *tried):
             notes.append(f"there is no {written}, so {path} stands for it")
+    path = path or _pictogram(written, gallery)
     if path is None:
         raise InputError(f"there is no picture {written} in {_where(gallery)}.")
     return path
@@ -31,8 +32,13 @@ def by_user(
 
 def indexed(name: str, gallery: Gallery) -> str | None:
     """One of the gallery's pictures, by its path or its name. No other file is looked at."""
-    collection = gallery.collection(gallery.ranker.tools())
-    return next(filter(collection.digest_of, _paths(name, gallery.folders)), None)
+    path = next(filter(gallery.digest_of, _paths(name, gallery.folders)), None)
+    return path or _pictogram(name, gallery)
+
+
+def _pictogram(name: str, gallery: Gallery) -> str | None:
+    """A bare number could as well be a file that is missing, unless the set is in use."""
+    return arasaac.find(name, by_id=ARASAAC in gallery.sets)
 
 
 def _paths(written: str, folders: Sequence[Path]) -> list[str]:
@@ -58,8 +64,10 @@ def by_glossary(
         return None
     if path := next(filter(os.path.isfile, (each / named for each in gallery.folders)), None):
         return str(path)
+    if pictogram := _pictogram(os.fspath(named), gallery):
+        return pictogram
     raise InputError(f"The glossary's picture {named} is not in {_where(gallery)}.")
 
 
 def _where(gallery: Gallery) -> str:
-    return " or ".join(map(str, gallery.folders))
+    return " or ".join([*map(str, gallery.folders), *["ARASAAC's set"] * (ARASAAC in gallery.sets)])

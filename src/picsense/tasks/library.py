@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from picsense.indexing.gallery import Folders, Gallery, IndexReport
+from picsense.indexing.pictograms import Pictograms, refuse
 from picsense.pictures.folders import Patterns
 from picsense.pictures.sources import PictureLike
 from picsense.ranker import Ranker
 from picsense.results import Ranking, Skipped
 from picsense.support.vectors import Floats, unpack
+from picsense.symbols.sets import SetNames
 from picsense.tasks.opening import opened
 from picsense.tasks.search import search
 
@@ -19,8 +21,9 @@ class Library:
     """Indexes on first use, and keeps the index open. Call `index` to see later changes.
 
     `folder` is one, or several in order of preference. The built-in symbols follow them if
-    `symbols` is true or there is none. `exclude` has patterns, as in .gitignore, of what to leave
-    out. With `names=False`, what the pictures are called does not count. With `scan=False`, a
+    `symbols` is true or there is none: Mulberry's, or else the set or sets that `symbol_set` names.
+    `exclude` has patterns, as in .gitignore, of what to leave out.
+    With `names=False`, what the pictures are called does not count. With `scan=False`, a
     folder that has been indexed is not looked through for changes.
     """
 
@@ -31,11 +34,18 @@ class Library:
         *,
         exclude: Patterns = (),
         symbols: bool = False,
+        symbol_set: SetNames = None,
         names: bool = True,
         scan: bool = True,
     ) -> None:
         self.gallery = Gallery(
-            folder, ranker, exclude=exclude, symbols=symbols, names=names, scan=scan
+            folder,
+            ranker,
+            exclude=exclude,
+            symbols=symbols,
+            symbol_set=symbol_set,
+            names=names,
+            scan=scan,
         )
         self.ranker, self.folder = self.gallery.ranker, self.gallery.folder
 
@@ -52,6 +62,8 @@ class Library:
         folders = [
             f for f in self.gallery.collection(self.ranker.tools()).folders if f.relative_paths
         ]
+        if any(isinstance(each, Pictograms) for each in folders):
+            refuse()
         paths = [str(each.folder / path) for each in folders for path in each.relative_paths]
         return paths, unpack(np.concatenate([each.candidates.vectors[:] for each in folders]))
 

@@ -28,7 +28,7 @@ from picsense.documents.saved.unpacking import unpacked
 from picsense.indexing.gallery import Gallery
 from picsense.language.files import read_bytes
 from picsense.language.tables import WORKBOOKS, read_table_text
-from picsense.tasks.saved import Pictures, with_originals
+from picsense.tasks.saved import Pictures, with_originals, with_symbols
 
 Listed = tuple[list[Entry], ListDocument, list[Unplaced]]
 """The entries, their document, and those of its corrections that were not applied."""
@@ -41,7 +41,7 @@ def listed(
     if path and is_document(path):
         return _opened(path, lang, columns, gallery)
     entries = entries_of(vocabulary, lang, columns)
-    settings = Settings(columns if isinstance(columns, str) else "", symbols=gallery.has_symbols)
+    settings = with_symbols(Settings(columns if isinstance(columns, str) else ""), gallery)
     source = ListDocument(settings=settings, versions=[Version([*map(filled_cells, entries)], [])])
     if path and path.suffix.lower() in boards.SUFFIXES:
         source = replace(source, board=read_bytes(path))

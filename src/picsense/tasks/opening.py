@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 Opened: TypeAlias = "Library | Gallery"
 
-_GALLERY_SETTINGS = ("exclude", "symbols", "names", "scan")
+_GALLERY_SETTINGS = ("exclude", "symbols", "symbol_set", "names", "scan")
 
 
 def opened(folder: "Folders | Opened", settings: dict[str, Any]) -> Gallery:

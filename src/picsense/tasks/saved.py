@@ -8,21 +8,25 @@ from dataclasses import replace
 from pathlib import Path
 
 from picsense.documents.corrections import NO_PICTURE, Unplaced
-from picsense.documents.saved import Changes, Document, Part, Where
+from picsense.documents.saved import Changes, Document, Part, Settings, Where
 from picsense.documents.saved.unpacking import unpacked
 from picsense.indexing.gallery import Gallery
 from picsense.tasks import chosen
 
 
+def with_symbols(settings: Settings, gallery: Gallery) -> Settings:
+    """The settings, with the symbol sets that the gallery searches."""
+    return replace(settings, symbols=bool(gallery.sets), symbol_sets=" ".join(gallery.sets))
+
+
 def with_originals(document: Document[Part, Where], gallery: Gallery) -> Document[Part, Where]:
     """Each picture whose original the gallery has is named, or left for picsense to find again."""
-    collection = gallery.collection(gallery.ranker.tools())
 
     def at_home(changes: Changes) -> Changes | None:
         path = None
         with suppress(ValueError):
             if original := changes.own and document.pictures[changes.own].original:
-                path = collection.path_of(bytes.fromhex(original))
+                path = gallery.path_of(bytes.fromhex(original))
         if not path:
             return changes
         if not changes.found:

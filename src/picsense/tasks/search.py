@@ -56,11 +56,13 @@ def search(
     question = ranker.question(word, phrase, None, sense, means, translation, occurrence)  # type: ignore[arg-type]
     found = gallery.answer(question, top, ranker, offset, unwanted)
     is_query = not (phrase or sense or means or translation) and ranker.method.name == "sense"
-    if found.fitting or not is_query:
-        return found
-    pictured = _for_symbols(word, question, gallery, ranker)
-    other = gallery.answer(pictured, top, ranker, offset, unwanted) if pictured else found
-    return other if other.fitting or (found.none_fits and other.unsure) else found
+    if is_query and not found.fitting:
+        pictured = _for_symbols(word, question, gallery, ranker)
+        other = gallery.answer(pictured, top, ranker, offset, unwanted) if pictured else found
+        found = other if other.fitting or (found.none_fits and other.unsure) else found
+    if not gallery.served:  # A server fetches a pictogram when its thumbnail is asked for.
+        gallery.fetch(each.path for each in found.pictures if each.fits or each.unsure)
+    return found
 
 
 def _is_folder(phrase: object) -> bool:

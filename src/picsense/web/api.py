@@ -15,7 +15,7 @@ from picsense.ranker import Ranker
 from picsense.web import corrections, documents, pictures, questions, schemas, stories, vocabulary
 from picsense.web.folder import ServedFolder
 from picsense.web.guard import MAX_REQUEST_BYTES, STATIC, Guard
-from picsense.web.work import AsciiJson, Workshop
+from picsense.web.work import AsciiJson, Shop, Workshop
 
 # On Windows the registry can call these text/plain, and a browser then refuses them.
 for _suffix, _type in {
@@ -68,9 +68,10 @@ def create_app(
         return {"status": "ok"}
 
     @app.get("/api/status")
-    async def status() -> Response:
+    async def status(shop: Shop) -> Response:
         """What this server offers, and how far its folder is indexed."""
-        return AsciiJson(offer | {"folder": folder.status(), "no_folder": folder.unavailable})
+        chosen = shop.folder
+        return AsciiJson(offer | {"folder": chosen.status(), "no_folder": chosen.unavailable})
 
     return app
 

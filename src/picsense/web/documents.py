@@ -11,7 +11,7 @@ from picsense.documents.saved import Changes, OwnPicture, archive, is_document, 
 from picsense.documents.stories.saving import from_drafts
 from picsense.errors import InputError
 from picsense.language.files import read_bytes
-from picsense.tasks.saved import with_originals
+from picsense.tasks.saved import with_originals, with_symbols
 from picsense.tasks.stories import drafted
 from picsense.web import schemas
 from picsense.web.folder import ServedFolder
@@ -73,7 +73,7 @@ def source_of(
         pictures[path] = OwnPicture(portable(served.gallery.name_of(path)), content)
         return replace(changes, picture=None, own=path)
 
-    settings = replace(document.settings, symbols=served.gallery.has_symbols)
+    settings = with_symbols(document.settings, served.gallery)
     return replace(document.with_changes(gathered), pictures=pictures, settings=settings)
 
 

@@ -1,5 +1,6 @@
 """The served pictures: kept indexed in the background, and shown only as thumbnails."""
 
+import copy
 import logging
 import os
 import threading
@@ -7,10 +8,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from picsense.errors import InputError, PicsenseError
-from picsense.indexing.collection import Collection
 from picsense.indexing.gallery import Folders, Gallery
 from picsense.pictures import decoding
 from picsense.pictures.folders import Folder, Patterns, is_inside
@@ -18,7 +18,7 @@ from picsense.pictures.names import read_name
 from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker
 from picsense.store.files import StrPath
-from picsense.symbols import mulberry
+from picsense.symbols import arasaac, sets
 from picsense.tasks import chosen
 from picsense.tasks.search import search
 from picsense.web.watching import LONGEST_WAIT, WatchedIndex
@@ -35,10 +35,8 @@ class ServedGallery(Gallery):
 
     def __init__(self, folders: Folders, ranker: Ranker, **options: Any) -> None:
         super().__init__(folders, ranker, **options)
-        if len(self.indexes) > len(self.own):  # Their vectors ship, so they are worth a wait.
-            stored = self.ranker.settings.cache
-            self.indexes[-1] = WatchedIndex(self.indexes[-1].folder, stored, LONGEST_WAIT)
-            self.files = self.indexes[0]
+        if opened := self._mulberry.made:  # Their vectors ship, so they are worth a wait.
+            opened[0] = WatchedIndex(opened[0].folder, self.ranker.settings.cache, LONGEST_WAIT)
         self.watched = [each for each in self.indexes if isinstance(each, WatchedIndex)]
 
     def _open(self, folder: StrPath, exclude: Patterns, stored: bool, scan: bool) -> WatchedIndex:
@@ -51,6 +49,11 @@ class ServedFolder:
     def __init__(self, folders: Folders, ranker: Ranker, **options: Any) -> None:
         self._open = partial(ServedGallery, folders, ranker, **options)
         self._gallery = self._open() if folders else None
+        self._sets = (
+            self._gallery.sets
+            if self._gallery
+            else sets.named(options.get("symbol_set")) or [sets.MULBERRY]
+        )
         self._opened = threading.Event()
         self.ranker = self._gallery.ranker if self._gallery else ranker
         self.unavailable: str | None = None
@@ -63,6 +66,16 @@ class ServedFolder:
         if self._gallery is None:
             raise InputError(self.unavailable or "The symbols are being fetched. Try again soon.")
         return self._gallery
+
+    def with_sets(self, names: list[str]) -> Self:
+        """The same folders, followed by these symbol sets in place of the server's own."""
+        other = copy.copy(self)
+        other._sets = names
+        if self._gallery:
+            other._gallery = self._gallery.with_sets(names)
+        elif sets.MULBERRY not in names:  # It is not there yet, and another set need not wait.
+            other._gallery, other.unavailable = self._open(symbol_set=names), None
+        return other
 
     def keep_indexed(self, stop: threading.Event) -> None:
         try:
@@ -88,17 +101,19 @@ class ServedFolder:
             return None
         indexes, own = (self._gallery.watched, self._gallery.own) if self._gallery else ([], [])
         folders = [index.folder.path.resolve().name for index in own]
-        has_symbols = not own or len(indexes) > len(own)
+        searched = [index for index in indexes if index in own or sets.MULBERRY in self._sets]
+        pictograms = arasaac.count() if sets.ARASAAC in self._sets else 0
         return {
-            "name": ", ".join(folders + ["Mulberry symbols"] * has_symbols),
+            "name": ", ".join([*folders, *(sets.TITLES[name] for name in self._sets)]),
             "folders": folders,
-            "symbols": has_symbols,
-            "pictures": sum(index.pictures for index in indexes),
-            "indexing": not indexes or any(index.indexing for index in indexes),
+            "symbols": bool(self._sets),
+            "symbol_sets": self._sets,
+            "pictures": sum(index.pictures for index in searched) + pictograms,
+            "indexing": not self._gallery or any(index.indexing for index in indexes),
             "done": sum(index.progress[0] for index in indexes if index.indexing),
             "to_do": sum(index.progress[1] for index in indexes if index.indexing),
             "problem": next(filter(None, (index.problem for index in indexes)), None),
-            "revision": str(hash(tuple(index.revision for index in indexes))),
+            "revision": str(hash((*self._sets, *(index.revision for index in indexes)))),
         }
 
     def is_partial(self) -> bool:
@@ -118,7 +133,7 @@ class ServedFolder:
             result.update(self.described(result["path"]))
 
     def described(self, path: str) -> dict[str, Any]:
-        credit = mulberry.credit(self._collection().digest_of(path))
+        credit = sets.credit(path, digest) if (digest := self.gallery.digest_of(path)) else None
         return {
             "path": path,
             "name": self.gallery.name_of(path),
@@ -133,12 +148,12 @@ class ServedFolder:
         return chosen.indexed(name, self.gallery)
 
     def thumbnail_address(self, path: str) -> str | None:
-        digest = path and self._collection().digest_of(path)
+        digest = path and self.gallery.digest_of(path)
         return f"{_THUMBNAILS}{digest.hex()}" if digest else None
 
     def thumbnail(self, key: str, side: int) -> bytes | None:
         with suppress(ValueError):
-            path = self._collection().path_of(bytes.fromhex(key))
+            path = self.gallery.path_of(bytes.fromhex(key))
             if path and (data := self.read(path, _THUMBNAILS + key)):
                 return decoding.thumbnail(data, side)
         return None
@@ -147,6 +162,9 @@ class ServedFolder:
         """An indexed file's bytes, if they are still those that the thumbnail showed."""
         if self.thumbnail_address(path) != thumbnail:
             return None
+        if arasaac.digest_of(path):  # Its address holds its id, and not its content.
+            self.gallery.fetch([path])
+            return Path(path).read_bytes()
         with suppress(InputError):
             self.check_inside([path])
             data = Picture(path, Path(path)).data()
@@ -156,12 +174,9 @@ class ServedFolder:
 
     def check_inside(self, paths: Iterable[str | None]) -> None:
         """An indexed file may since have been replaced by a link that leads out."""
-        roots = [folder.resolve() for folder in self.gallery.folders]
+        roots = [folder.resolve() for folder in (*self.gallery.folders, arasaac.folder())]
         if not all(any(is_inside(path, root) for root in roots) for path in paths if path):
             raise InputError("A picture has left the folder. Try again in a moment.")
-
-    def _collection(self) -> Collection:
-        return self.gallery.collection(self.ranker.tools())
 
 
 def _caption(path: str) -> str:

@@ -97,6 +97,7 @@ class IllustrateBody(Design):
     lang: Name | None = Field(None, description="By default the list's own, or English.")
     columns: Text | None = None
     method: Name = ""
+    symbol_set: Name | list[Name] | None = Field(None, description="As the query parameter.")
     corrections: dict[int, Text] = Field(
         {}, description='By entry, from 0: the path of an indexed picture, or "none".'
     )

@@ -77,6 +77,7 @@ async def units(body: schemas.UnitsBody, shop: Shop) -> Response:
                 for c in asked.corrections
             ]
             told = Sentence(asked.text, teller.units(asked.text, asked.names, corrections))
+            served.gallery.fetch(unit.picture for unit in told.units)
             words = Words([told], stories.splitter(teller), lang)
             places = (words.span(words.within(Place(0, *span))) for span in told.spans())
             return {

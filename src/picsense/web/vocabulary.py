@@ -45,7 +45,7 @@ async def illustrate_list(body: schemas.IllustrateBody, shop: Shop) -> Response:
     """A picture for each entry of a list: as JSON, a table, a board or a deck."""
 
     def work() -> object:
-        served = shop.served
+        served = shop.with_sets(body.symbol_set).served
         with noting() as notes:
             listed = parse_vocabulary(body.vocabulary, lang=body.lang, columns=body.columns)
         _check_length(listed)

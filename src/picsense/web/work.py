@@ -1,17 +1,19 @@
 """What the routes share: the ranker, the served pictures, and threads to work in."""
 
+import copy
 import json
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import Depends, HTTPException, Request, Response
+from fastapi import Depends, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse
 
 from picsense.support.parallel import cores
+from picsense.symbols import sets
 from picsense.web.folder import ServedFolder
 
 _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
@@ -26,18 +28,26 @@ class AsciiJson(JSONResponse):
 
 class Workshop:
     def __init__(self, folder: ServedFolder) -> None:
-        self.ranker, self._folder = folder.ranker, folder
+        self.ranker, self.folder = folder.ranker, folder
         # Two for each core, so that a quick question need not wait behind every slow one.
         self._inference, self._decoding = CapacityLimiter(2 * cores()), CapacityLimiter(cores())
         log = logging.getLogger("picsense")
         for handler in log.handlers:
             handler.addFilter(_is_for_the_terminal)
 
+    def with_sets(self, symbol_set: sets.SetNames) -> Self:
+        """For one request, which may have chosen its symbol sets."""
+        if not (names := sets.named(symbol_set)):
+            return self
+        other = copy.copy(self)
+        other.folder = self.folder.with_sets(names)
+        return other
+
     @property
     def served(self) -> ServedFolder:
-        if self._folder.unavailable:
-            raise HTTPException(404, self._folder.unavailable)
-        return self._folder
+        if self.folder.unavailable:
+            raise HTTPException(404, self.folder.unavailable)
+        return self.folder
 
     async def answer(self, work: Callable[[], object]) -> Response:
         def respond() -> Response:
@@ -50,9 +60,18 @@ class Workshop:
         return await to_thread.run_sync(work, limiter=self._decoding)
 
 
-async def _workshop(request: Request) -> Workshop:
+_SYMBOL_SET = (
+    "The symbol sets to search after the served folders, in order of preference: mulberry, or "
+    "arasaac, which is for non-commercial use. By default, those that the server was started with."
+)
+
+
+async def _workshop(
+    request: Request,
+    symbol_set: Annotated[list[str] | None, Query(description=_SYMBOL_SET)] = None,
+) -> Workshop:
     workshop: Workshop = request.app.state.workshop
-    return workshop
+    return workshop.with_sets(symbol_set)
 
 
 Shop = Annotated[Workshop, Depends(_workshop)]

@@ -100,6 +100,8 @@ class Settings:
     method: str = ""
     """For the page, which takes it only if its server offers it."""
     symbols: bool = False
+    symbol_sets: str = ""
+    """Their names in order, with spaces between."""
     """Whether the symbols were among the pictures to choose from."""
 
     def design(self, makes_sheets: bool) -> dict[str, object]:

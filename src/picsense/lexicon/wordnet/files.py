@@ -64,6 +64,20 @@ def language(name: str, lang: str) -> Path:
     return built(f"lexicon/{name}-{lang}-1", make) / _DATABASE
 
 
+def wn30_ids(name: str) -> dict[str, list[str]]:
+    """For each offset of a later wordnet, such as `02209508-n`, WordNet 3.0's ids of that sense."""
+    from picsense.lexicon.wordnet import wndb
+
+    with zipfile.ZipFile(sources()) as archive:
+        earlier, later = (archive.read(f"{CORPORA[each]}/index.sense") for each in ("wn30", name))
+    offsets = {sense.key: sense.offset for sense in wndb.sense_keys(earlier.decode())}
+    ids: dict[str, list[str]] = {}
+    for sense in wndb.sense_keys(later.decode()):
+        if sense.key in offsets:
+            ids.setdefault(sense.offset, []).append(f"wn30:{offsets[sense.key]}")
+    return ids
+
+
 def _pack(texts: Mapping[str, str], folder: Path) -> None:
     with zipfile.ZipFile(folder / _ARCHIVE, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name in SOURCE_FILES:

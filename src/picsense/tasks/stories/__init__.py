@@ -32,6 +32,7 @@ from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
 from picsense.tasks.opening import Opened, opened
+from picsense.tasks.saved import with_symbols
 from picsense.tasks.stories.saved import applied
 from picsense.tasks.stories.telling import Teller
 
@@ -89,7 +90,9 @@ def story(
         return _as_typed(Sentence(draft.text, units, draft.paragraph), draft.corrections)
 
     told = progress.track(thread_map(tell, drafts, cores()), "Finding pictures", len(drafts))
-    return Story(list(told), lang, unplaced, source, notes)
+    whole = Story(list(told), lang, unplaced, source, notes)
+    gallery.fetch(unit.picture for unit in whole.units)
+    return whole
 
 
 def splitter(teller: Teller) -> Splitter:
@@ -113,7 +116,7 @@ def drafted(
 ) -> tuple[list[Draft], StoryDocument]:
     """The sentences, and the document with their language: a table or a saved story has its own."""
     lang, content = gallery.ranker.language(named), ""
-    source = StoryDocument(settings=Settings(symbols=gallery.has_symbols))
+    source = StoryDocument(settings=with_symbols(Settings(), gallery))
     path = None if isinstance(text, str) else Path(text)
     if path and path.suffix.lower() in _DOCUMENTS:
         raise InputError(f"{path} is in a format that picsense does not read. Save it as text.")

@@ -155,7 +155,7 @@ class Teller:
         if correction.picture:
             beside, notes = [correction.beside], list[str]()
             try:
-                path = chosen.by_user(correction.picture, self._gallery, self._tools, beside, notes)
+                path = chosen.by_user(correction.picture, self._gallery, beside, notes)
             except InputError as error:
                 raise InputError(f"{correction.place}: {error}") from error
             for note in notes:

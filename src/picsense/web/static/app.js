@@ -76,7 +76,7 @@ function draw() {
     current.view(),
   );
   const parts = [
-    header(Object.values(screens()), current, settingsChanged),
+    header(Object.values(screens()), current, settingsChanged, ![rank, sort].includes(current)),
     main,
     downloadNotes(),
     documents(),

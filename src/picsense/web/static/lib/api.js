@@ -1,9 +1,12 @@
 // Requests. Every failure becomes an Error whose message is fit to show.
 
+import { symbolSets } from "./symbols.js";
 import { inPageTerms } from "./wording.js";
 
 async function call(path, options) {
-  const response = await fetch(path, options).catch((error) => {
+  const address = new URL(path, location);
+  for (const name of symbolSets.chosen) address.searchParams.append("symbol_set", name);
+  const response = await fetch(address, options).catch((error) => {
     throw options.signal?.aborted ? error : new Error(NO_ANSWER);
   });
   if (response.ok) return response;

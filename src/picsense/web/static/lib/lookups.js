@@ -4,7 +4,7 @@
 import { post } from "./api.js";
 import { redraw } from "./dom.js";
 import { large } from "./kept.js";
-import { revision, server } from "./server.js";
+import { revision, run, server } from "./server.js";
 
 export class Lookups {
   error = "";
@@ -91,7 +91,7 @@ export class Lookups {
     for (const each of dated) {
       const isOpen = !rests && (each.isPartial || this.lacks(each.answer));
       const isUntrue = this.pictures(each.answer).some(({ path }) => gone.has(path));
-      each.isStale ||= isOpen || isUntrue || each.run !== server.status.run;
+      each.isStale ||= isOpen || isUntrue || each.run !== run();
       each.checked = now;
     }
   }
@@ -99,7 +99,7 @@ export class Lookups {
   async #fill() {
     const began = performance.now();
     for (let keys = this.#next(); keys.length; keys = this.#next()) {
-      const about = { run: server.status.run, revision: revision(), checked: revision() };
+      const about = { run: run(), revision: revision(), checked: revision() };
       const { answers, indexing } = await this.ask(keys.map((key) => this.#wanted.get(key)));
       for (const [place, key] of keys.entries()) {
         this.#found.set(key, { answer: answers[place], isPartial: indexing, ...about });

@@ -5,8 +5,11 @@ import { redraw } from "./dom.js";
 
 export const server = { status: null, error: "" };
 
+/** Changes when no earlier answer holds: with the server's run, and with the symbol sets. */
+export const run = () => `${server.status.run} ${server.status.folder?.symbol_sets}`;
+
 /** Changes whenever the same question might get another answer. */
-export const revision = () => `${server.status.run} ${server.status.folder?.revision}`;
+export const revision = () => `${run()} ${server.status.folder?.revision}`;
 
 /** Calls `changed` once the first status is in, and whenever answers may be out of date. */
 export async function follow(changed) {

@@ -7,6 +7,7 @@ import { server } from "../lib/server.js";
 import { settings } from "../lib/settings.js";
 import { counted, number } from "../lib/wording.js";
 import { button, failure, labelled, notice, progress, select } from "./controls.js";
+import { symbolsChoice, symbolsNote } from "./symbols.js";
 
 const METHODS = {
   sense: ["By meaning", "Works out what the word means here, and then looks for that."],
@@ -34,7 +35,7 @@ const METHODS = {
 
 const settingsOf = (screen) => screen.desk?.settings ?? settings;
 
-export function header(screens, current, changed) {
+export function header(screens, current, changed, hasSymbols) {
   const { language_names, methods } = server.status;
   const { lang, method } = settingsOf(current);
   const languages = Object.entries(language_names)
@@ -59,6 +60,7 @@ export function header(screens, current, changed) {
         "Language",
         select(lang, languages, (code) => changed({ lang: code }), { id: "lang" }),
       ),
+      (hasSymbols || !server.status.folder) && symbolsChoice(),
       current.hasMethod &&
         labelled(
           "Method",
@@ -83,6 +85,7 @@ export function standing(current, needsFolder) {
         h("summary", {}, "Only Rank is available"),
         no_folder,
       ),
+    needsFolder && symbolsNote(),
     keeping.failed &&
       notice(
         "keeping",
@@ -99,7 +102,8 @@ export function standing(current, needsFolder) {
   ];
 }
 
-function folderLine({ name, pictures, indexing, done, to_do, problem }) {
+function folderLine({ name, pictures, symbols, indexing, done, to_do, problem }) {
+  if (symbols && !(pictures || indexing)) return null; // ARASAAC's list comes with the first word.
   const count = to_do ? `indexing, ${number(done)} of ${number(to_do)}` : "getting ready";
   return (
     !problem &&

@@ -12,9 +12,10 @@ export const tryPicturesAgain = () => failed.clear();
 
 export const blank = (words) => h("span", { class: "picture blank" }, words);
 
-export function image({ thumbnail, problem, blob }, alt = "") {
+export function image({ name, thumbnail, problem, blob }, alt = "") {
   if (!thumbnail) return blank(blob && !problem ? "…" : "Cannot be shown");
-  if (failed.get(thumbnail) === revision()) return blank("Moved or changed");
+  if (failed.get(thumbnail) === revision())
+    return blank(name?.endsWith(".arasaac.png") ? "Could not be fetched" : "Moved or changed");
   const onerror = () => {
     failed.set(thumbnail, revision());
     redraw();

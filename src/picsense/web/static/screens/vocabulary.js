@@ -22,6 +22,7 @@ import {
 import { documentBar } from "../parts/documents.js";
 import { credits } from "../parts/pictures.js";
 import { lookupNotes, lookupProgress, unplacedNotes } from "../parts/reviewing.js";
+import { largerSetHint } from "../parts/symbols.js";
 import { outputButtons, writingForm } from "../parts/writing.js";
 
 const { desk, state, reading, cards, change } = list;
@@ -199,6 +200,11 @@ function review() {
           arrange(all, doubtfulFirst);
           change({ doubtfulFirst });
         }),
+      ),
+    !cards.busy &&
+      largerSetHint(
+        count(({ picture }) => !picture),
+        all.length,
       ),
     h("ol", { id: "entries" }, shown.map(cardView)),
     credits(all.map(({ picture }) => picture)),

@@ -1,0 +1,270 @@
+"""Questions to fit ARASAAC's weights on, over a local stand-in for its service.
+
+They are one half of its stories, the questions of symbols.tsv carried over by their senses, and
+questions made by rule about no word of the lists and boards that the benchmark reports.
+"""
+
+import random
+import re
+import sys
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from questions import Case, Symbols, read
+
+from picsense import Ranker
+from picsense.indexing.pictograms import Pictograms
+from picsense.language import text
+from picsense.matching.wording import Wording
+from picsense.protocol import Question
+from picsense.symbols.arasaac import table
+from picsense.symbols.labels import Keyword
+from picsense.tasks.stories.expressions import expression_at
+from picsense.tasks.stories.words import Words
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "benchmarks"))
+import arasaac as benchmark
+
+OWN_KEYWORDS, FUNCTION_WORDS, CHOSEN_SENSES, EXAMPLES, SENTENCES = 700, 150, 250, 250, 120
+SAYINGS, IN_USE, SET_PHRASES = 200, 300, 200
+_SAYINGS = {"a": ("I'm {}", "it's {}", "I am {}"), "v": ("I {}", "{} it", "{} to"), "n": ("my {}",)}
+_USES = {"a": ("It is {}.",), "v": ("We {} every day.",), "n": ("The {} is here.", "I see my {}.")}
+_CLUTTER = "an article or conjunction"
+
+
+class Questions:
+    def __init__(self, ranker: Ranker, mulberry: Symbols, data: Path) -> None:
+        table.LANGUAGES = frozenset(benchmark.LISTS)  # The others then have no keywords.
+        self._ranker, self._mulberry, self._data = ranker, mulberry, data
+        self._candidates, self._table = Pictograms().named, table.current()
+        self._symbols, self._chance = self._table.symbols, random.Random(0)
+
+    def __iter__(self) -> Iterator[Case]:
+        yield from self._stories()
+        yield from self._carried_over()
+        free = self._free()
+        yield from self._own_keywords(free[:OWN_KEYWORDS])
+        yield from self._chosen_senses(free[OWN_KEYWORDS:][:CHOSEN_SENSES])
+        yield from self._examples(free[OWN_KEYWORDS + CHOSEN_SENSES :][:EXAMPLES])
+        yield from self._function_words()
+        yield from self._set_phrases(self._chance.sample(free, len(free)))
+        yield from self._framed(self._chance.sample(free[: len(free) // 4], SAYINGS + IN_USE))
+
+    def _stories(self) -> Iterator[Case]:
+        for sentence, given in benchmark.stories(fitted_on=True):
+            same = set().union(*map(self._same_as, given))
+            for question in self._words_of(sentence, "fr"):
+                called = self._called(question)
+                if right := same & called:
+                    shown = {each for place in right for each in self._symbols[place].shows}
+                    yield self._case("story", question, right, same | self._akin(called, shown))
+                elif case := self._function_word(question):
+                    yield case
+                # People passed over many words, so an omission says little against a keyword.
+                elif not called or question.word in text.function_words("fr"):
+                    yield self._case("story", question, set(), same)
+
+    def _carried_over(self) -> Iterator[Case]:
+        """A pictogram is right if it has a sense of the word that the right symbol shows."""
+        sentences = []
+        for case in self._mulberry.written:
+            question, symbols = case.question, case.candidates.labels.symbols
+            shown = {each for place in case.right for each in symbols[place].shows}
+            near = {each for p in case.right | case.tolerable for each in symbols[p].senses}
+            lexicon = self._ranker.tools(question.lang).lexicon
+            own = {sense.id for sense in lexicon.senses(question.word, question.lang)}
+            called = self._called(question)
+            right = self._table.with_sense(shown & own) | self._table.with_sense(shown) & called
+            also = self._table.with_sense(near) | self._akin(called, shown)
+            if right:
+                yield self._case(case.kind, question, right & called or right, right | also)
+            if case.kind == "sentence":
+                sentences.append(question.phrase)
+        for sentence in self._chance.sample(sorted({*sentences}), SENTENCES):
+            yield from filter(None, map(self._function_word, self._words_of(sentence, "en")))
+
+    def _own_keywords(self, places: list[int]) -> Iterator[Case]:
+        """An entry is a pictogram's first keyword, alone or under a topic or any heading."""
+        for place in places:
+            symbol, lang = self._symbols[place], self._chance.choice(["en", "en", "fr"])
+            other = self._symbols[self._chance.choice(places)]
+            topics = [self._chance.choice(each.topics or [""]) for each in (symbol, symbol, other)]
+            hint = self._chance.choice(["", "", *topics]) if lang == "en" else ""
+            for keyword in [k for k in symbol.keywords[lang][:1] if text.normalise(k.words)]:
+                question = self._ranker.question(keyword.words, hint, lang)
+                same, called = self._same_as(self._table.ids[place]), self._called(question)
+                also = same | self._akin(called, set(symbol.shows))
+                is_told = hint in symbol.topics
+                yield self._case(
+                    "keyword", question, same & called, also if is_told else also | called
+                )
+
+    def _framed(self, places: list[int]) -> Iterator[Case]:
+        """A keyword in a button's saying, such as "I'm hungry", or in a plain sentence."""
+        for number, place in enumerate(places):
+            keyword, *_ = self._symbols[place].keywords["en"]
+            if keyword.pos[:1] not in _SAYINGS or not self._symbols[place].shows:
+                continue
+            same, called = (
+                self._same_as(self._table.ids[place]),
+                self._called(self._ranker.question(keyword.words)),
+            )
+            is_saying = number < SAYINGS
+            frames = (_SAYINGS if is_saying else _USES)[keyword.pos[0]]
+            phrase = self._chance.choice(frames).format(keyword.words)
+            topic = self._chance.choice(
+                ["", *self._symbols[self._chance.choice(places)].topics[:1]]
+            )
+            asked = (phrase, topic) if is_saying else (keyword.words, phrase)
+            question = self._ranker.question(*asked)
+            also = {
+                p
+                for p in called
+                if any(keyword.pos[0] in k.pos for k in self._symbols[p].keywords["en"])
+            }
+            yield self._case("saying" if is_saying else "in use", question, same & called, also)
+
+    def _set_phrases(self, places: list[int]) -> Iterator[Case]:
+        """A sentence has a short keyword whole, and its verb or its noun is asked for."""
+        keywords = ((place, self._symbols[place].keywords["en"][0]) for place in places)
+        short = (
+            (place, each)
+            for place, each in keywords
+            if re.fullmatch("[a-z]+( the)? [a-z]+", each.words)
+        )
+        for place, keyword in islice(
+            ((p, k) for p, k in short if k.pos in ("n", "v")), SET_PHRASES
+        ):
+            word = keyword.words.split()[0 if keyword.pos == "v" else -1]
+            phrase = self._chance.choice(_USES[keyword.pos]).format(keyword.words)
+            question, same = (
+                self._ranker.question(word, phrase),
+                self._same_as(self._table.ids[place]),
+            )
+            if right := same & self._called(question, in_phrases=True):
+                alone = self._called(question, lambda each, pos=keyword.pos: pos in each.pos)
+                yield self._case("set phrase", question, right, alone)
+
+    def _chosen_senses(self, places: list[int]) -> Iterator[Case]:
+        """By its id or in a user's words: a pictogram's sense, or one of another category."""
+        for word, sense in self._two_senses(places):
+            means = " ".join(sense.gloss.split()[:7])
+            said = self._chance.choice([{"sense": sense.id}, {"means": means}])
+            yield self._of_sense("chosen sense", self._ranker.question(word, **said), sense.id)
+
+    def _examples(self, places: list[int]) -> Iterator[Case]:
+        """The wordnet's own sentences for those senses."""
+        for word, sense in self._two_senses(places, lambda sense: bool(sense.examples)):
+            if (question := self._ranker.question(word, sense.examples[0])).span:
+                yield self._of_sense("example", question, sense.id)
+
+    def _two_senses(self, places: list[int], keep: Callable = bool) -> Iterator[tuple]:
+        lexicon = self._ranker.tools().lexicon
+        for symbol in map(self._symbols.__getitem__, places):
+            senses = lexicon.senses(symbol.name)
+            own = [sense for sense in senses if sense.id in symbol.shows]
+            others = [s for s in senses if s.category not in {each.category for each in own}]
+            for group in (own, others) if own else ():
+                yield from ((symbol.name, sense) for sense in [*filter(keep, group)][:1])
+
+    def _of_sense(self, kind: str, question: Question, sense: str) -> Case:
+        listed, called = self._table.with_sense([sense]), self._called(question)
+        also = listed | self._akin(called, {sense})
+        return self._case(kind, question, listed & called or listed, also)
+
+    def _function_words(self) -> Iterator[Case]:
+        """As a board's entries, in French: the English ones are reported."""
+        keywords = (each for symbol in self._symbols.values() for each in symbol.keywords["fr"])
+        small = sorted({each.words for each in keywords if each.is_function_word})
+        small = [words for words in small if " " not in words and text.normalise(words)]
+        for word in self._chance.sample(small, FUNCTION_WORDS):
+            question = self._ranker.question(word, "", "fr")
+            right = self._called(question, lambda keyword: keyword.is_function_word)
+            yield self._case("function word, bare", question, self._core(right), right)
+
+    def _function_word(self, question: Question) -> Case | None:
+        """In a sentence it gets its pictogram, unless it is only an article or a conjunction."""
+        lang, key = question.lang, text.lemma_key(question.word, question.lang)
+        if key in text.kind(lang, "articles", "conjunctions"):
+            return self._case("function word", question, set(), set())
+        small = self._called(question, lambda keyword: keyword.is_function_word)
+        small = {place for place in small if _CLUTTER not in self._symbols[place].traits}
+        is_closed = key in text.function_words(lang) | text.kind(
+            lang, "modals", "yes", "no", "social"
+        )
+        is_closed = is_closed or any("pronoun" in self._symbols[place].topics for place in small)
+        if not (small and is_closed):
+            return None
+        return self._case("function word", question, self._core(small), small)
+
+    def _core(self, places: set[int]) -> set[int]:
+        """Those that the set marks as its core vocabulary, if any are."""
+        return {p for p in places if "core vocabulary" in self._symbols[p].traits} or places
+
+    def _words_of(self, sentence: str, lang: str) -> Iterator[Question]:
+        tools = self._ranker.tools(lang)
+        words, first = Words(sentence, lang, tools.lexicon), 0
+        while first < len(words.each):
+            expression = expression_at(words, first, len(words.each), lang, tools)
+            yield expression.question
+            first = expression.end
+
+    def _called(
+        self, question: Question, keep: Callable[[Keyword], bool] = bool, in_phrases: bool = False
+    ) -> set[int]:
+        """Those that have the word, or a set phrase of the sentence, for a keyword."""
+        lang = question.lang
+        wording = Wording(question, self._ranker.tools(lang).lexicon)
+        return {
+            place
+            for place in self._table.with_word(wording.keys, lang, wording.nearby)
+            for keyword in filter(keep, self._symbols[place].keywords[lang])
+            for form in filter(None, (keyword.words, keyword.plural))
+            if (found := wording.relation(form)).as_noun
+            or found.as_verb
+            or (found.is_whole and not in_phrases)
+        }
+
+    def _same_as(self, number: int) -> set[int]:
+        words = map(text.tokens, benchmark.keywords(number))
+        alike = self._table.with_word(map("".join, words), "en")
+        return {place for place in alike if benchmark.is_same(number, self._table.ids[place])}
+
+    def _akin(self, places: set[int], senses: set[str]) -> set[int]:
+        """Of these, those with a sense of the same category; or with none, and the same part of
+        speech."""
+        lexicon = self._ranker.tools().lexicon
+        wanted = [*filter(None, map(lexicon.sense, senses))]
+        categories, parts = {each.category for each in wanted}, {each.pos for each in wanted}
+
+        def is_akin(place: int) -> bool:
+            symbol = self._symbols[place]
+            if not symbol.shows:
+                return any(parts & set(each.pos) for each in symbol.keywords["en"])
+            return any(lexicon.sense(each).category in categories for each in symbol.shows)
+
+        return set(filter(is_akin, places))
+
+    def _case(self, kind: str, question: Question, right: set[int], also: set[int]) -> Case:
+        def family(place: int) -> object:
+            return self._symbols[place].name, frozenset(self._symbols[place].shows)
+
+        # The labels are of single words, and say nothing against a set phrase that has one.
+        also = also | self._called(question, in_phrases=True) if right else also
+        return Case(kind, question, self._candidates, right, also, family)
+
+    def _free(self) -> list[int]:
+        """One for each first keyword that no benchmark asks for, in a random order."""
+        tiles = read(self._data / "arasaac" / "tiles.tsv")
+        learners = read(self._data / "lists" / "625_words-base-en_us.csv", ",")
+        taken = {row["label"].lower() for row in tiles}
+        taken |= {re.sub(r"^(the|to) ", "", row["text:en"].lower()) for row in learners}
+        taken |= {*(self._data / "faults/reported/core-words.txt").read_text().lower().split()}
+        places = self._chance.sample(range(len(self._symbols)), len(self._symbols))
+        free = {self._symbols[place].name: place for place in places}
+        free = [place for name, place in free.items() if name not in taken and text.normalise(name)]
+        # Most of the set is long phrases, and most entries are single words.
+        return sorted(
+            free, key=lambda p: self._chance.random() * len(self._symbols[p].name.split())
+        )
