@@ -40,9 +40,10 @@ export function download(format, deliver) {
   const attachments = new Attachments();
   const seen = reviewed().map((each) => asReviewed(each, attachments, format));
   const { front, tags, colours, submitted } = state;
-  const title = state.title.trim() || defaultTitle();
-  if (format === "apkg") change({ named: naming() });
   const sheet = format === "html" ? state.sheet : "";
+  // The list's first words would give away a sheet's answers.
+  const title = state.title.trim() || (sheet ? "Vocabulary" : defaultTitle());
+  if (format === "apkg") change({ named: naming() });
   const grid = WITH_A_GRID.includes(sheet || format) ? state.grid : "";
   const design = { format, title, front, tags, grid, colours, sheet };
   const form = { ...reading.result.form, ...design, cards: asFile(seen, "cards") };

@@ -32,13 +32,16 @@ function pick(picked) {
   });
 }
 
+const lossOf = ({ picture }) =>
+  picture ? `${picture} is not in the folder` : "This browser no longer has your picture";
+
 function unitView(unit, isStop) {
   const { text, picture, negated, isChanged, isLost, place } = unit;
   const content = [
     negatable(picture ? image(picture, picture.name) : blank(), negated),
     h("span", { class: "word" }, text),
     isChanged && h("span", { class: "flag own", lang: "en" }, "Changed"),
-    isLost && h("span", { class: "flag", lang: "en" }, "Your picture has gone"),
+    isLost && h("span", { class: "flag", lang: "en" }, lossOf(unit.changes)),
   ];
   const shown = `${picture ? captionOf(picture) : "none"}${negated ? ", crossed out" : ""}`;
   const onfocus = () => {
