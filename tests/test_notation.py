@@ -92,6 +92,11 @@ def test_an_objects_article_makes_no_noun_of_a_verb():
     assert [entry.parts_of_speech[:1] for entry in entries] == [(VERB,), (), ()]
 
 
+def test_accents_as_a_mac_may_save_them():
+    entries = parse_vocabulary("auf|ra\u0308umen\nder Stuhl, -u\u0308, e", lang="de")
+    assert read(entries) == ["aufräumen | auf|räumen", "der Stuhl | -ü, e"]
+
+
 def test_a_hint_beside_grammar_is_still_a_hint():
     assert read(entries_of(["bank (money) n. A1"])) == ["bank | n. A1 | money"]
     assert read(entries_of(["橋[はし] (bridge)"], "ja")) == ["橋 | 橋[はし] | bridge"]
@@ -184,7 +189,7 @@ def test_a_language_column_counts_if_it_names_the_words_language():
     ],
 )
 def test_google_translates_rows_in_both_directions(lang, expected):
-    rows = "German,English,Eule,owl\nEnglish,German,cow,Kuh\nGerman,English,Bus,bus"
+    rows = "German,English,Eule,owl\nEnglish,German,cow,Kuh\nGerman,English,Bus,bus,my note"
     entries = parse_vocabulary(rows, lang=lang)
     assert (read(entries), {entry.lang for entry in entries}) == (expected, {lang or "de"})
 
@@ -194,6 +199,7 @@ def test_google_translates_rows_in_both_directions(lang, expected):
     [
         ("\n".join(f"Klingon,English,{w},{w}" for w in "abcd"), "column 1 repeats 'Klingon'"),
         ("\n".join(f"Pets,{w}" for w in ("cat", "dog", "owl", "rat")), "column 1 repeats 'Pets'"),
+        ("\n".join(f"{w},German,English" for w in ("Eule", "Kuh", "Bus")), "repeats 'German'"),
         ("cat, dog, horse\nrabbit, mouse, bird, cow", "line 1 is one entry or several"),
     ],
 )

@@ -21,6 +21,21 @@ def desk(fresh_cache, tmp_path, monkeypatch):
     adopt_index(fresh_cache, photos, version=2)
 
 
+def test_a_table_and_a_deck_whose_grammar_was_misread():
+    cards = picsense.illustrate("school.csv", "photos", corrections="school-corrected.csv")
+    assert [(card.word, card.hint, card.gloss) for card in cards] == [
+        ("der Stuhl", "", "mine 0"),
+        ("das Obst", "", "mine 1"),
+        ("飲み物", "", "mine 2"),
+    ]
+    with closing(Collection("anki.anki2")) as anki:
+        anki.import_anki_package(ImportAnkiPackageRequest(package_path="school.apkg"))
+        export.save(cards, "school.apkg")
+        anki.import_anki_package(ImportAnkiPackageRequest(package_path="school.apkg"))
+        glosses = [anki.get_note(each)["Gloss"] for each in anki.find_notes("")]
+    assert sorted(glosses) == ["mine 0", "mine 1", "mine 2"]
+
+
 def test_an_index():
     report = picsense.index("photos")
     assert (report.pictures, report.embedded, report.precision) == (8, 0, "int8-merged")

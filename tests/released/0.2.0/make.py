@@ -36,6 +36,11 @@ LIST_EDITS = {
     5: {"picture": "white-icon.png"},
     6: {"picture": "none"},
 }
+SCHOOL = """word,lang
+"der Stuhl, ¨-e",de
+das Obst (nur Sg.),de
+飲[の]み 物[もの],ja
+"""
 STORY = "Sam has a bat. The mouse sees the bat.\n\nA mouse sleeps.\n"
 STORY_EDITS = {0: {"picture": "black-icon.png"}, 8: {"picture": "none"}, 11: {"word": "flying"}}
 
@@ -74,6 +79,15 @@ def documents():
     edit("story-corrected.csv", STORY_EDITS)
 
 
+def school():
+    """Its grammar was taken for a part of the word, or for a hint."""
+    Path("school.csv").write_text(SCHOOL)
+    cards = picsense.illustrate("school.csv", PHOTOS, method="phrase")
+    export.save([replace(card, picture=None) for card in cards], "school.apkg")
+    export.save(cards, "school-corrected.csv")
+    edit("school-corrected.csv", {place: {"means": f"mine {place}"} for place in range(3)})
+
+
 if __name__ == "__main__":
     os.chdir(HERE)
     if sys.argv[1:]:
@@ -93,3 +107,4 @@ if __name__ == "__main__":
                 shutil.copyfile(path, Path("cache", path.parent.name, path.name))
             weights()
             documents()
+            school()

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from more_itertools import peekable
+
 from picsense.documents.lists.entries import entry_of
 from picsense.language import text
 
@@ -72,8 +74,12 @@ def following(
     """The notes with ids and dates. `guids` has each one's possible ids, should it be new."""
     before = _paired(notes, earlier)
     taken = {note.guid for note in earlier}
-    for note, possible in zip(notes, guids, strict=True):
-        if old := before.get(note):
+    # An id stands for the list's own cells, so it also finds a note whose word was read otherwise.
+    asked = {note.asked for note in notes}
+    left = {note.guid: note for note in earlier if note.asked not in asked}
+    for note, ids in zip(notes, guids, strict=True):
+        possible = peekable(ids)
+        if old := before.get(note) or left.pop(possible.peek(), None):
             yield replace(note, guid=old.guid, modified=_date(note, old, now))
         else:
             taken.add(guid := next(each for each in possible if each not in taken))

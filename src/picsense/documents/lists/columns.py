@@ -15,6 +15,7 @@ from picsense.documents.lists.cells import (
     has_words,
     is_in,
     is_sentence,
+    language_in,
     mostly,
     words_in,
 )
@@ -78,7 +79,8 @@ def lay_out(
     if max((len(row.cells) for row in rows), default=0) > MAX_COLUMNS:
         raise InputError(f"{table.name} has more than {MAX_COLUMNS} columns. Give an entry a row.")
     if headings is None and not columns and (translated := shapes.translations(rows, lang)):
-        headings, rows = shapes.TRANSLATED, translated
+        added = max(len(row.cells) for row in translated) - len(shapes.TRANSLATED)
+        headings, rows = shapes.TRANSLATED + [""] * added, translated
     elif headings is None:
         headings, rows = _header(table, [*by_heading.values()])
         rows = _entries_among(rows, headings, table)
@@ -100,7 +102,8 @@ def lay_out(
     lang, is_certain = _by_headings(roles, headings, lang, table.name)
     is_word_named = "word" in roles
     guessed = _by_cells(roles, headings, rows, lang, set(special.values()))
-    if not is_word_named:
+    # A row that begins "German,English" looks like a header, though every row may begin so.
+    if not is_word_named or (not columns and mostly(language_in, _column(rows, roles["word"]))):
         _check_words(roles, rows[:_SAMPLE], lang or "en", table.name)
     names = headings + [""] * (max(special.values(), default=0) + 1 - len(headings))
     for name, column in special.items():
@@ -120,8 +123,10 @@ def _check_words(roles: dict[str, int], rows: list[Row], lang: str, name: str) -
     """Refuses a guess that would make many cards of one word, or leave most words without one."""
     words, width = _column(rows, roles["word"]), max((len(r.cells) for r in rows), default=0)
     kinds = len(set(words))
+    # A list of homonyms repeats its words too, but less, and none of them is a language's name.
     are_few = len(words) > 3 and 3 * kinds <= len(words) and "phrase" not in roles
-    if are_few and any(len(set(_column(rows, c))) > 2 * kinds for c in range(width)):
+    are_few = are_few or (2 * kinds <= len(words) and width > 2 and mostly(language_in, words))
+    if are_few and any(len(set(_column(rows, c))) >= 2 * kinds for c in range(width)):
         raise InputError(
             f"{name}: cannot tell which column has the words, as column {roles['word'] + 1} "
             f"repeats {words[0]!r:.40}. Add a header, or name the columns in order, as in "

@@ -85,7 +85,8 @@ def _kept(old: str, new: str, role: str) -> float:
     if old == new or role == "sense":
         return old == new
     share = SequenceMatcher(None, old[:_COMPARED].lower(), new[:_COMPARED].lower(), False).ratio()
-    return share if share > _MENDED or _is_part(old, new) else 0
+    is_cut_out = role == "phrase" and " " in new and new in old  # Such as out of markup.
+    return share if share > _MENDED or is_cut_out or _is_part(old, new) else 0
 
 
 def _is_part(one: str, other: str) -> bool:

@@ -22,7 +22,7 @@ def translations(rows: list[Row], lang: str | None) -> list[Row] | None:
 
     def pair(row: Row) -> list[str]:
         named = [code for cell in row.cells[:2] if (code := language_in(cell))]
-        return named if len(row.cells) == 4 and len(set(named)) == 2 else []
+        return named if len(row.cells) >= 4 and len(set(named)) == 2 else []
 
     pairs = [*filter(None, map(pair, rows))]
     if 2 * len(pairs) <= len(rows):
@@ -32,8 +32,8 @@ def translations(rows: list[Row], lang: str | None) -> list[Row] | None:
     def turned(row: Row) -> Row:
         source, target, word, translation = [*row.cells, "", "", ""][:4]
         if language_in(target) == wanted:
-            return Row(row.line, [translation, word, wanted])
-        return Row(row.line, [word, translation, language_in(source) or wanted])
+            word, translation, source = translation, word, target
+        return Row(row.line, [word, translation, language_in(source) or wanted, *row.cells[4:]])
 
     return [*map(turned, rows)]
 

@@ -4,6 +4,7 @@ What each language's books write is data, in notation.toml.
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -54,6 +55,7 @@ def read(written: str, lang: str) -> Headword:
     """The word, with its article and its alternatives, and the grammar that stood beside it."""
     if len(written) > _LONGEST or written.isalpha():
         return Headword(written)
+    written = unicodedata.normalize("NFC", written)
     plain, told = without_readings(written)[0], list[Parts]()
 
     def unless_grammar(brackets: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ VERB_OR_ADJECTIVE = ("verb", "adjective")
 """Either may have three forms, govern a case, and end as an infinitive does."""
 
 _NAMES = {"n": "noun", "v": "verb", "a": "adjective"}
-_LETTER = r"[^\W\d_]"
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 # "-en", "¨-e", "-", and the Goethe-Institut's "-Ä, e".
 _ENDING = re.compile(
     rf"(?:[¨\"=] ?[-–]?|[-–~⸚]\u0308?[¨\"]?)(?:\({_LETTER}\))?{_LETTER}{{0,7}}-?"
