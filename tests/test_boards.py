@@ -15,6 +15,7 @@ from PIL import Image
 import picsense
 from picsense import Card, Entry, Sense
 from picsense.documents import export
+from picsense.documents.export.colours import colour_of
 from picsense.documents.lists import read_vocabulary
 from picsense.pictures.credit import Credit
 
@@ -96,6 +97,19 @@ def test_colours_by_part_of_speech():
     cells = re.findall(r'<figure(?: style="background: (.+?);)?', page)
     assert [key.get(cell) for cell in cells] == ["verb", "noun", "pronoun", None]
     assert "<figure style" not in export.FORMATS[".html"](made, "title").decode()
+
+
+@pytest.mark.parametrize(
+    ("lang", "colours"),
+    [
+        ("en", {"yes": "social", "why": "question", "not": "negation", "is": "verb"}),
+        ("de", {"bitte": "social", "warum": "question", "nein": "negation", "kann": "verb"}),
+        ("pt", {"no": "preposition", "não": "negation"}),
+    ],
+)
+def test_colours_of_small_words(lang, colours):
+    found = {word: colour_of(Card(Entry(word, lang=lang), None, NOUN)).name for word in colours}
+    assert found == colours
 
 
 def test_a_new_board(tmp_path):

@@ -37,6 +37,10 @@ class Tags:
     sense: Floats
     """Its product with a sense's vector in the table is that sense's logit."""
 
+    @property
+    def likeliest_class(self) -> str:
+        return max(self.word_class, key=self.word_class.__getitem__)
+
     @classmethod
     def of(cls, outputs: Floats) -> "Tags":
         word_class, category, apart, pictured, sense = np.split(outputs, np.cumsum(SIZES[:-1]))

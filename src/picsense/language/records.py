@@ -116,6 +116,8 @@ class Language:
     """What makes a new verb of a verb, and may stand apart from it: "put it on"."""
     joins_particles: bool = False
     """Whether the lemma has its particle in front: "zieht ... an" is "anziehen"."""
+    titles: str = ""
+    """What stands before a person's name."""
     abbreviations: str = ""
     """Those whose full stop ends no sentence, though a capital follows."""
 

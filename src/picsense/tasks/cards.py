@@ -5,9 +5,11 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import exp
 from pathlib import Path
 from typing import Any
 
+from picsense.disambiguation import disambiguate
 from picsense.documents.cards import SHARED, SURE_OF_SENSE, Card, Cards
 from picsense.documents.corrections import YES, warn_of_unplaced
 from picsense.documents.lists import Columns, Entry, Vocabulary, markup
@@ -16,7 +18,7 @@ from picsense.errors import InputError
 from picsense.indexing.gallery import Folders, Gallery
 from picsense.language import text
 from picsense.pictures.reading import Picture
-from picsense.protocol import Question
+from picsense.protocol import Question, Tools
 from picsense.ranker import Ranker
 from picsense.results import Pool, Ranking
 from picsense.store.files import StrPath
@@ -137,6 +139,8 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
         seen = ranker.prepare(question)(task.own, None) if task.own else ranking
         sure = seen.sense_probability
         card = replace(card, sense=seen.sense, sense_probability=sure, choices=ranking.pictures)
+        if not card.sense and "lexicon" in ranker.method.uses and word.islower():
+            card = _with_usual_sense(card, question, tools)
         if fixed:
             card = replace(card, picture=fixed)
         elif not entry.picture:
@@ -151,6 +155,17 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
         name, credit = gallery.name_of(card.picture), gallery.credit_of(card.picture)
         card = replace(card, name=name, credit=credit)
     return replace(card, target=asking.target(entry, task.questions, ranker))
+
+
+def _with_usual_sense(card: Card, question: Question, tools: Tools) -> Card:
+    """A bare "like" may pass for a function word. If the language does not list it, it is none."""
+    if question.phrase != question.word or question.word in text.function_words(question.lang):
+        return card
+    meaning = disambiguate(question, tools)
+    if not meaning.senses:
+        return card
+    chance = (1 - meaning.no_sense) * exp(meaning.log_chances[0])
+    return replace(card, sense=meaning.senses[0], sense_probability=chance)
 
 
 def _search(

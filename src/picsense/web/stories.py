@@ -51,7 +51,7 @@ async def sentences(body: schemas.StoryBody, shop: Shop) -> Response:
         ]
         if not found:
             raise InputError("The story has no text.")
-        names = {word.key for _, _, words in found for word in words if word.is_name}
+        names = {name for _, text, _ in found for name in teller.names(text)}
         listed = [
             {"text": text, "paragraph": number, "names": sorted(names & {w.key for w in words})}
             for number, text, words in found

@@ -55,9 +55,8 @@ class Token:
         """n, v, a or r; or nothing, for a function word or a name."""
         usage = usage_at(self.sentence, self.span, self.lang)
         # The tagger also knows the names and the verbs' forms that the lexicon lacks.
-        classes = tags.word_class if (tags := tag(usage, self.tools)) else {}
-        if (tagged := max(classes, key=classes.__getitem__, default="")) in ("v", "name"):
-            return "v" if tagged == "v" else ""
+        if (tags := tag(usage, self.tools)) and tags.likeliest_class in ("v", "name"):
+            return "v" if tags.likeliest_class == "v" else ""
         meaning = disambiguate(usage, self.tools)
         if meaning.no_sense >= 0.5:
             return ""

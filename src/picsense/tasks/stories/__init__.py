@@ -83,7 +83,7 @@ def story(
         drafts, left = corrected(drafts, table, splitter(teller), lang)
         unplaced += left
     warn_of_unplaced(unplaced)
-    names = {word.key for each in drafts for word in teller.words(each.text) if word.is_name}
+    names = {name for each in drafts for name in teller.names(each.text)}
 
     def tell(draft: Draft) -> Sentence:
         units = teller.units(draft.text, names, draft.corrections)

@@ -31,22 +31,60 @@ def expression_at(words: Words, first: int, limit: int, lang: str, tools: Tools)
     reach = range(first, min(first + _LONGEST_CLAUSE, limit))
     limit = next((place + 1 for place in reach if words.each[place].ends_clause), reach.stop)
     proposed = [*_compounds(words, first, limit, lang, tools)]
+    proposed += _with_an_adjective(words, first, limit, lang, tools)
     proposed += _particle_verbs(words, first, limit, lang, tools)
-    used = (each for each in proposed if disambiguate(each.question, tools).no_sense < 0.5)
+    used = (each for each in proposed if _is_used_as_one(each.question, tools))
     return next(used, Expression(first, first + 1, words.question(first, first + 1)))
+
+
+def _is_used_as_one(question: Question, tools: Tools) -> bool:
+    meaning, words = disambiguate(question, tools), question.word.split()
+    # "Take a breath" is listed beside "breathe". Such a verb only serves its noun.
+    verbs = (lemma for each in meaning.senses if each.pos == "v" for lemma in each.lemmas)
+    has_article = len(words) == 3 and words[1] in text.kind(question.lang, "articles")
+    is_light = has_article and any(verb.startswith(words[2]) for verb in verbs)
+    return is_light or meaning.no_sense < 0.5
 
 
 def _compounds(
     words: Words, first: int, limit: int, lang: str, tools: Tools
 ) -> Iterator[Expression]:
     for end in range(min(first + _LONGEST_COMPOUND, limit), first + 1, -1):
-        whole = " ".join(word.key for word in words.each[first:end])
-        # As it is spaced: a lexicon also finds "a way" under "away".
-        forms = tools.lexicon.base_forms(whole, lang) if LANGUAGES[lang].has_spaces else []
-        is_listed = any(form.count(" ") == whole.count(" ") for form in forms)
-        is_listed = is_listed and tools.lexicon.has(whole, lang)
-        if is_listed and words.each[first].key not in text.kind(lang, "articles"):
+        if _is_listed([word.key for word in words.each[first:end]], lang, tools):
             yield Expression(first, end, words.question(first, end))
+
+
+def _with_an_adjective(
+    words: Words, first: int, limit: int, lang: str, tools: Tools
+) -> Iterator[Expression]:
+    """A verb, an article and a noun, with one more word: "take a deep breath"."""
+    keys = [word.key for word in words.each[first:limit][:4]]
+    if len(keys) < 4 or keys[1] not in text.kind(lang, "articles"):
+        return
+    place = 2 if LANGUAGES[lang].adjectives == "before" else 3
+    senses = tools.lexicon.senses(keys.pop(place), lang)
+    if any(sense.pos == "a" for sense in senses) and _is_listed(keys, lang, tools):
+        yield Expression(first, first + 4, words.question_without(first, first + 4, first + place))
+
+
+def _is_listed(keys: list[str], lang: str, tools: Tools) -> bool:
+    whole = " ".join(keys)
+    # As it is spaced: a lexicon also finds "a way" under "away".
+    forms = tools.lexicon.base_forms(whole, lang) if LANGUAGES[lang].has_spaces else []
+    is_listed = any(form.count(" ") == whole.count(" ") for form in forms)
+    return (
+        is_listed and tools.lexicon.has(whole, lang) and keys[0] not in text.kind(lang, "articles")
+    )
+
+
+def exclamation_at(words: Words, first: int) -> Iterator[Expression]:
+    """A clause so short that it may be a formula, such as "Good job!", if one begins at `first`."""
+    if first == 0 or words.each[first - 1].ends_clause:
+        end = next(
+            place for place in range(first, len(words.each)) if words.each[place].ends_clause
+        )
+        if first < end < first + _LONGEST_OBJECT:
+            yield Expression(first, end + 1, words.question(first, end + 1))
 
 
 def _particle_verbs(

@@ -15,9 +15,10 @@ from picsense.language.guessing import notes_on_language
 from picsense.language.text import Span
 from picsense.matching import LIKELY
 from picsense.protocol import Question
-from picsense.results import Ranking
+from picsense.results import RankedPicture, Ranking
 from picsense.tasks import chosen, negation
-from picsense.tasks.stories.expressions import Expression, expression_at
+from picsense.tasks.stories import people
+from picsense.tasks.stories.expressions import Expression, exclamation_at, expression_at
 from picsense.tasks.stories.words import Word, Words
 
 log = logging.getLogger(__name__)
@@ -49,6 +50,19 @@ class Teller:
 
     def words(self, sentence: str) -> list[Word]:
         return Words(sentence, self._lang, self._tools.lexicon).each
+
+    def names(self, sentence: str) -> set[str]:
+        """The words that this sentence shows to be names.
+
+        Where a capital says nothing, a word counts only if the user has a picture of that name.
+        """
+        words = Words(sentence, self._lang, self._tools.lexicon)
+        names = {word.key for word in words.each if word.is_name}
+        for place, word in enumerate(words.each if self._gallery.own else ()):
+            if not word.has_capital and people.is_a_name(words, place, self._tools):
+                alone = Expression(place, place + 1, words.name_question(place, place + 1))
+                names |= {word.key} if self._part(words, alone).is_users else set()
+        return names
 
     def notes(self, story: str) -> list[str]:
         """What a user must be told of the text before trusting its pictures."""
@@ -93,12 +107,9 @@ class Teller:
             if first in particles:
                 part = _Part(range(first, first + 1), Unit("", word=particles[first]))
             else:
-                found = expression_at(words, first, count, self._lang, self._tools)
-                if any(place in corrected for place in range(first + 1, found.end)):
-                    found = Expression(first, first + 1, words.question(first, first + 1))
-                part = self._part(words, found)
-                if found.particle:
-                    particles[found.particle] = part.unit.word
+                part = self._part_at(words, first, corrected)
+                if part.expression and part.expression.particle:
+                    particles[part.expression.particle] = part.unit.word
             if first in corrected:
                 end, correction = corrected[first]
                 whole = " ".join(word.key for word in words.each[first:end])
@@ -108,6 +119,25 @@ class Teller:
             yield part
             first = part.places.stop
 
+    def _part_at(self, words: Words, first: int, corrected: Collection[int]) -> _Part:
+        """The longest that begins there, and takes in no other word that has a correction."""
+
+        def is_free(expression: Expression) -> bool:
+            return not any(place in corrected for place in range(first + 1, expression.end))
+
+        # The lexicon lacks these, so they are one only if a picture is called just that.
+        named = people.full_names(words, first, self._lang) if self._gallery.own else ()
+        for each in filter(is_free, [*named, *exclamation_at(words, first)]):
+            part = self._part(words, each)
+            keyword = part.ranking.details.get("winner_name", "") if part.ranking else ""
+            wanted, found = (text.tokens(t, self._lang) for t in (each.question.word, keyword))
+            if part.unit.picture and (found == wanted or not part.ranking):
+                return replace(part, set_phrase=None)
+        found_at = expression_at(words, first, len(words.each), self._lang, self._tools)
+        if not is_free(found_at):
+            found_at = Expression(first, first + 1, words.question(first, first + 1))
+        return self._part(words, found_at)
+
     def _part(self, words: Words, expression: Expression) -> _Part:
         """The glossary's picture, or else the matcher's."""
         question, places = expression.question, range(expression.first, expression.end)
@@ -115,10 +145,19 @@ class Teller:
         unit = _unit(question, ranking)
         if fixed := self._from_glossary(question, ranking):
             return _Part(places, replace(unit, picture=fixed), expression, is_users=True)
+        if unit.picture and self._is_someone_elses(ranking.best, words, places):
+            others = (p for p in ranking.pictures if not self._is_someone_elses(p, words, places))
+            fitting = (each.path for each in others if (each.match or 0) >= LIKELY)
+            return _Part(places, replace(unit, picture=next(fitting, None)), expression)
         span = ranking.details.get("set_phrase") if unit.picture else None
         set_phrase = words.within(places.start, question, span) if span else None
         is_users = bool(unit.picture) and not ranking.best.credit
         return _Part(places, unit, expression, set_phrase, is_users, ranking)
+
+    def _is_someone_elses(self, picture: RankedPicture, words: Words, places: range) -> bool:
+        if picture.credit or len(places) > 1:
+            return False
+        return people.is_someone_elses(picture.path, words, places.start, self._lang, self._ranker)
 
     def _joined(self, words: Words, parts: list[_Part]) -> list[_Part]:
         """A set phrase takes in its words, the longest first; and a verb its nearby particle."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from picsense.language import LANGUAGES, text
@@ -35,7 +35,7 @@ class Words:
         self, sentence: str, lang: str, lexicon: Lexicon, names: Collection[str] = ()
     ) -> None:
         """`names` are known to be such, though they begin the sentence."""
-        self.sentence, self._lang = sentence, lang
+        self.sentence, self.names, self._lang = sentence, names, lang
         self.each = _words(sentence, lang, lexicon, names)
         # Normalising changes lengths, so each word and each gap is done by itself.
         cuts = [end for word in self.each for end in word.span]
@@ -62,6 +62,36 @@ class Words:
             only_things=True,
         )
 
+    def name_question(self, first: int, end: int) -> Question:
+        """The same, for words that are taken to be a name."""
+        return replace(self.question(first, end), pos=None, is_name=True, set_phrases=False)
+
+    def question_without(self, first: int, end: int, left_out: int) -> Question:
+        """As if the sentence lacked one of those words."""
+        whole, (start, stop) = self.question(first, end), self._spans[left_out]
+        assert whole.span
+        cut = whole.span[0] + start - self._spans[first][0] - 1  # With the space before it.
+        size = stop - start + 1
+        phrase, span = (
+            whole.phrase[:cut] + whole.phrase[cut + size :],
+            (whole.span[0], whole.span[1] - size),
+        )
+        return replace(
+            whole, word=phrase[slice(*span)], phrase=phrase, span=span, set_phrases=False
+        )
+
+    def is_capitalised(self, place: int) -> bool:
+        return self.sentence[self.each[place].span[0]].isupper()
+
+    def opens_question(self, place: int) -> bool:
+        """As the verb of "Will Sam come?" does, and not the name of "Will, are you there?"."""
+        word, following = self.each[place], self.each[place + 1 : place + 2]
+        if place or word.ends_clause or "?" not in self.sentence:
+            return False
+        is_next = self.sentence[word.span[1]].isspace()
+        is_listed = following[0].key in text.kind(self._lang, "conjunctions")
+        return word.key in text.kind(self._lang, "modals") and is_next and not is_listed
+
     def within(self, first: int, question: Question, span: Span) -> range:
         """The places of the words in a span of the phrase of a question about word `first`."""
         assert question.span
@@ -71,7 +101,7 @@ class Words:
 
 
 def _words(sentence: str, lang: str, lexicon: Lexicon, names: Collection[str]) -> list[Word]:
-    spans, words = _spans(sentence, lang, lexicon), []
+    spans, words = _spans(sentence, lang, lexicon), list[Word]()
     for span, (following, _) in zip(spans, [*spans[1:], (0, 0)], strict=False):
         ends_clause = bool(sentence[span[1] : following].strip()) or not following
         span = _core(sentence, span, lang)
@@ -81,7 +111,9 @@ def _words(sentence: str, lang: str, lexicon: Lexicon, names: Collection[str]) -
         has_capital = capital_stands_out(sentence, span, lang) or (
             key in names and written.istitle()
         )
-        is_name = has_capital and not is_small and not LANGUAGES[lang].capitalises_nouns
+        # A capital makes a name of "Will", and not of "I" or "The".
+        may_be_a_name = not is_small or (key in text.kind(lang, "modals") and bool(words))
+        is_name = has_capital and may_be_a_name and not LANGUAGES[lang].capitalises_nouns
         words.append(Word(span, key, is_small, has_capital, is_name, ends_clause))
     return words
 
