@@ -46,7 +46,8 @@ def with_bars_escaped(content: str, lang: str) -> str:
     """With a backslash before each separable verb's bar, as Markdown would write it."""
 
     def escaped(found: re.Match[str]) -> str:
-        is_verb = _is_separable(found, lang) and inflection.listed_lemmas(found[1] + found[3], lang)
+        whole = text.tidy(found[1] + found[3], lang)
+        is_verb = _is_separable(found, lang) and inflection.listed_lemmas(whole, lang)
         return found[0].replace("|", r"\|") if is_verb else found[0]
 
     may_have_one = LANGUAGES[lang].joins_particles and "|" in content
