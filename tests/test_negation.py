@@ -167,8 +167,8 @@ def test_the_api_gives_and_takes_the_mark(library):
         cards = client.post("/api/cards", json={"entries": entries}).json()["cards"]
         assert [(each["negated"], each["marked"]) for each in cards] == [(1, 0), (0, 1)]
 
-        mark = Image.open(io.BytesIO(client.get("/api/cross", params={"size": 100}).content))
-        assert (mark.getpixel((50, 50)), mark.getpixel((50, 5))[3]) == ((214, 0, 0, 255), 0)
+        mark = Image.open(io.BytesIO(client.get("/api/cross", params={"size": 400}).content))
+        assert (mark.getpixel((200, 200)), mark.getpixel((200, 20))[3]) == ((214, 0, 0, 255), 0)
 
         german = client.post("/api/sentences", json={"text": "Die Katze trinkt die Milch."})
         assert "looks German, but was read as English" in german.json()["notes"][0]

@@ -48,7 +48,13 @@ class Desk:
 
     def tell(self, text, **options):
         return picsense.story(
-            text, self.folder, model=Fixed(), lexicon=Miniature(), cache=False, **options
+            text,
+            self.folder,
+            model=Fixed(),
+            text_model=Fixed(),
+            lexicon=Miniature(),
+            cache=False,
+            **options,
         )
 
     def run(self, content):

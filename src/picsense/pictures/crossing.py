@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PIL import Image, ImageDraw
 
 # Each stroke's colour, and its width as a share of the side. The edge sets it off from a photo.
-_EDGE, _STROKE = ("white", 0.09), ("rgb(214, 0, 0)", 0.06)
+_EDGE, _STROKE = ("white", 0.055), ("rgb(214, 0, 0)", 0.04)
 _MARGIN = 0.08
 _DRAWN_AT = 1200  # pixels. Reducing it smooths the edges.
 
