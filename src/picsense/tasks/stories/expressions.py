@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from picsense.disambiguation import disambiguate
+from picsense.disambiguation.tagging import tag
 from picsense.language import LANGUAGES, text
 from picsense.protocol import Question, Tools
 from picsense.tasks.stories.words import Words
@@ -50,8 +51,20 @@ def _compounds(
     words: Words, first: int, limit: int, lang: str, tools: Tools
 ) -> Iterator[Expression]:
     for end in range(min(first + _LONGEST_COMPOUND, limit), first + 1, -1):
-        if _is_listed([word.key for word in words.each[first:end]], lang, tools):
+        keys = [word.key for word in words.each[first:end]]
+        if _is_listed(keys, lang, tools) and not _ends_in_its_verb(words, first, end, tools):
             yield Expression(first, end, words.question(first, end))
+
+
+def _ends_in_its_verb(words: Words, first: int, end: int, tools: Tools) -> bool:
+    """Whether a noun's seeming plural is a subject and its verb: "the cat sleeps", no catnaps."""
+    whole = words.question(first, end)
+    if whole.word in tools.lexicon.base_forms(whole.word, whole.lang):
+        return False
+    if any(sense.pos != "n" for sense in tools.lexicon.senses(whole.word, whole.lang)):
+        return False
+    tags = tag(words.question(end - 1, end), tools)
+    return tags is not None and tags.likeliest_class == "v"
 
 
 def _with_an_adjective(
