@@ -45,10 +45,18 @@ def test_grammar_tells_the_part_of_speech():
 def test_a_phrase_that_finds_nothing_is_found_by_its_translation():
     translations = "to lay the table", "not to lay the table", ""
     entries = [Entry("die Tafel richten", translation=each, lang="de") for each in translations]
-    found, *others = picsense.illustrate(entries)
+    entries.append(Entry("den Tisch decken", translation=translations[0], lang="de"))
+    found, *others, known = picsense.illustrate(entries)
+    assert Path(known.name).stem in ("set_table_,_to", "set_the_table_,_to")
     assert Path(found.name).stem in ("set_table_,_to", "set_the_table_,_to")
-    assert (found.lang, found.notes) == ("de", [])
+    assert (found.lang, found.word) == ("de", "die Tafel richten")
     assert found.picture not in [card.picture for card in others]
+
+
+def test_a_translation_with_the_same_two_senses_hides_no_doubt():
+    entry = Entry("la souris (f)", "Clique avec la souris.", translation="mouse", lang="fr")
+    [card] = picsense.illustrate([entry])
+    assert "computer" in card.name or card.notes == ["ambiguous: check the meaning"]
 
 
 def test_the_word_is_found_in_its_example_in_any_form(folder):

@@ -100,6 +100,7 @@ def test_accents_as_a_mac_may_save_them():
 def test_a_hint_beside_grammar_is_still_a_hint():
     assert read(entries_of(["bank (money) n. A1"])) == ["bank | n. A1 | money"]
     assert read(entries_of(["橋[はし] (bridge)"], "ja")) == ["橋 | 橋[はし] | bridge"]
+    assert read(entries_of(["撮ります［しゃしんを～］"], "ja")) == ["撮ります | しゃしんを～"]
 
 
 PLURALS = ["der Stuhl | -ü, e | chair", "der Löffel | - | spoon", "das Obst | fruit"]

@@ -133,7 +133,7 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
         if acts := [] if fixed else denied_acts(word, question, ranking, tools):
             question, ranking = _search(acts, gallery, ranker)
             fixed = None if entry.picture else _from_glossary(question, ranking, gallery, ranker)
-        elif not (fixed or entry.picture or ranking.is_worth_a_card):
+        elif not (fixed or entry.picture) and (ranking.none_fits or ranking.unsure):
             question, ranking = _by_translation(entry, question, ranking, gallery, ranker)
         # The sense is read off the picture, so it is the user's that is asked.
         seen = ranker.prepare(question)(task.own, None) if task.own else ranking
@@ -177,16 +177,22 @@ def _search(
         tried.append((question, ranking := gallery.answer(question, _CHOICES, ranker)))
         if not (ranking.none_fits or ranking.unsure):
             break
-    return min(tried, key=lambda each: (not each[1].is_worth_a_card, bool(each[1].unsure)))
+    return min(tried, key=_doubt)
 
 
 def _by_translation(
     entry: Entry, question: Question, ranking: Ranking, gallery: Gallery, ranker: Ranker
 ) -> tuple[Question, Ranking]:
-    """The translation's question and ranking if they find a picture, and otherwise those given."""
+    """The translation's question and ranking if they do better, and otherwise those given."""
     asked = list(asking.by_translation(entry, question, ranker))
-    found = _search(asked, gallery, ranker) if asked else None
-    return found if found and found[1].is_worth_a_card else (question, ranking)
+    found = [_search(asked, gallery, ranker)] if asked else []
+    return min([(question, ranking), *found], key=_doubt)
+
+
+def _doubt(tried: tuple[Question, Ranking]) -> int:
+    """0 for a sure picture, 1 for an unsure one, and 2 for none."""
+    _, ranking = tried
+    return int(bool(ranking.unsure)) if ranking.is_worth_a_card else 2
 
 
 def _from_glossary(
@@ -206,13 +212,19 @@ def _doubts(entry: Entry, question: Question, ranking: Ranking, ranker: Ranker) 
     elif question.lang != entry.lang:
         if len(ranker.tools(question.lang).lexicon.senses(question.word)) > 1:
             yield "found only by a translation that has several senses"
-    elif question.phrase == question.word and not (question.sense or question.translation):
-        if (sure := ranking.sense_probability) is None and "lexicon" in ranker.method.uses:
+    elif not question.sense:
+        is_bare = question.phrase == question.word and not question.translation
+        if (
+            (sure := ranking.sense_probability) is None
+            and is_bare
+            and "lexicon" in ranker.method.uses
+        ):
             senses = ranker.tools(entry.lang).lexicon.senses(question.word, entry.lang)
             sure = 1 / max(len(senses), 1)
         # It matters only where another picture fits too.
         if sure is not None and sure < SURE_OF_SENSE and ranking.fitting != 1:
-            yield "ambiguous: add a hint, a phrase or a translation"
+            advice = "add a hint, a phrase or a translation" if is_bare else "check the meaning"
+            yield f"ambiguous: {advice}"
 
 
 def _note_repeats(cards: list[Card]) -> None:

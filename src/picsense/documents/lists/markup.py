@@ -27,7 +27,7 @@ _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _BULLET = re.compile(r"^(?:[-*+–—·]\s+(?:\[[ x]\]\s+)?|[•◦▪▫●○■□‣⁃►➢→✓☐\uf0b7]\s*)(?=\S)")
 _NUMBER = re.compile(r"^(?:[(#]?(\d{1,5})(?:[.)、．]\)?(?!\d)|:\s| ?[-–]\s)|\(?[a-z]\)\s)\s*(?=\S)")
 _BARE_NUMBER = re.compile(r"^#?(\d+)\s+(?=\S)")
-_BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
+_BRACKETS = re.compile(r"[(\[（［【]([^()\[\]（）［］【】]*)[)\]）］】]")
 _ALTERNATIVES = re.compile(r"[;؛；、]|(?<!\d)[,،/|]|[,،/|](?!\d)")
 
 
