@@ -38,15 +38,21 @@ def fit(data: Path, share: float) -> dict[str, float]:
             weight *= pixels.WEIGHTS.get(case.kind, 1)
             looked = np.argsort(-first)[: _LOOKED_AT + is_right.sum()]
             rows.append(np.stack([first, second, np.ones_like(first), is_right, weight])[:, looked])
-    *x, y, weight = np.hstack(rows).astype(float)
+    first, second, ones, is_right, weight = np.hstack(rows).astype(float)
+    both = _regression(np.stack([first, second, ones]), is_right, weight)
+    # The verdict's thresholds are for the first encoder, so the sum is put on its scale.
+    slope, intercept = _regression(np.stack([first, ones]), is_right, weight)
+    w = (both - [0, 0, intercept]) / slope
+    return dict(zip(("first", "second", "constant"), w.round(2).tolist(), strict=True))
 
+
+def _regression(x: Floats, is_right: Floats, weight: Floats) -> Floats:
     def loss(w: Floats) -> tuple[float, Floats]:
         logits = w @ x
-        value = weight @ np.logaddexp(0, np.where(y, -logits, logits))
-        return value, np.array(x) @ (weight * (sigmoid(logits) - y))
+        value = weight @ np.logaddexp(0, np.where(is_right, -logits, logits))
+        return value, x @ (weight * (sigmoid(logits) - is_right))
 
-    w = minimize(loss, np.array([0.5, 0.5, 0]), jac=True).x.round(2).tolist()
-    return dict(zip(("first", "second", "constant"), w, strict=True))
+    return minimize(loss, np.zeros(len(x)), jac=True).x
 
 
 def _log_odds(case: pixels.Case, ranker: Ranker, candidates: Candidates) -> Floats:

@@ -25,6 +25,10 @@ from picsense.tasks.stories.words import Words
 
 # How many questions of each kind are made by rule, or asked again of the files' names.
 OWN_NAMES, CHOSEN_SENSES, NO_KEYWORDS, BY_FILES, PHOTOS, PEOPLE = 400, 200, 600, 900, 120, 40
+KEYWORDS, FRENCH_NAMES = 700, 250
+_SAYINGS = {"en": "I {}", "de": "ich {}", "es": "yo {}", "fr": "je {}"}
+BY_RULE = 0.4
+"""The weight of a question that is made from the table, and so is easier than people's."""
 TRANSLATED = 0.3
 MISLEADING = 0.25
 """How often a question meets a drawing that has its word for a name, and shows something else."""
@@ -75,6 +79,8 @@ class Symbols:
         yield from self.written
         free = self._free()
         yield from self._own_names(free[:OWN_NAMES])
+        yield from self._keywords(self._chance.choices(free, k=KEYWORDS))
+        yield from self._french_names(self._chance.sample(free, FRENCH_NAMES))
         yield from self._chosen_senses(free[OWN_NAMES:][:CHOSEN_SENSES])
         # Most languages have no keywords in the table.
         symbols = self._labels.symbols
@@ -129,7 +135,9 @@ class Symbols:
         return None
 
     def _case(self, kind: str, question: Question, right: set[int], also: set[int]) -> Case:
-        return Case(kind, question, self._candidates, right, also, self._families.__getitem__)
+        weight = BY_RULE if kind in ("own name", "keyword", "French name") else 1
+        twins = self._families.__getitem__
+        return Case(kind, question, self._candidates, right, also, twins, weight)
 
     def _own_names(self, places: list[int]) -> Iterator[Case]:
         """A board's button has a symbol's name, and its board is called by a topic or anything."""
@@ -144,6 +152,51 @@ class Symbols:
             alike = self._labels.with_sense(symbol.shows)
             alike |= {p for p, each in self._labels.symbols.items() if each.name == symbol.name}
             yield self._case("own name", question, right, alike)
+
+    def _keywords(self, places: list[int]) -> Iterator[Case]:
+        """A button has a keyword, alone or after "I". The plainest symbol that has it is meant."""
+        symbols = self._labels.symbols
+        for place in places:
+            lang = self._chance.choice(list(_SAYINGS))
+            main = symbols[place].keywords[lang][:1]
+            called = {p for p, each in symbols.items() if main and main[0] in each.keywords[lang]}
+            if not called:
+                continue
+            firsts = (p for p in called if symbols[p].keywords[lang][0] == main[0])
+            plainest = min(firsts, key=lambda p: (symbols[p].name.count(" "), p != place))
+            right = {p for p in called if self._families[p] == self._families[plainest]}
+            is_a_thing = any(each.endswith("-n") for each in symbols[place].shows[:1])
+            is_saying = not is_a_thing and self._chance.random() < 0.5
+            word = (_SAYINGS[lang] if is_saying else "{}").format(main[0].words)
+            also = called | self._labels.with_sense(symbols[place].shows)
+            question = self._ranker.question(word, self._board(place, lang), lang)
+            yield self._case("keyword", question, right, also)
+
+    def _french_names(self, places: list[int]) -> Iterator[Case]:
+        """The set's own are a machine's, so a single word that means something else is left out."""
+        lexicon = self._ranker.tools().lexicon
+        for place in places:
+            symbol = self._labels.symbols[place]
+            name = symbol.other_names["fr"]
+            senses = {sense.id for sense in lexicon.senses(name, "fr")}
+            if senses & set(symbol.shows) or (" " in name and not senses):
+                right = {
+                    p for p, each in enumerate(self._families) if each == self._families[place]
+                }
+                also = self._labels.with_sense([*symbol.shows, *senses])
+                question = self._ranker.question(name, self._board(place, "fr"), "fr")
+                yield self._case("French name", question, right, also)
+
+    def _board(self, place: int, lang: str) -> str:
+        """A board's name: a word for what the symbol is a kind of, or another's, or none."""
+        lexicon = self._ranker.tools().lexicon
+        about = self._chance.choice([place, place, self._chance.randrange(len(self._stems))])
+        senses = [lexicon.sense(each) for each in self._labels.symbols[about].senses[:1]]
+        above = (lexicon.sense(a, lang) for s in senses for a in sorted(lexicon.ancestors(s)))
+        names = [
+            n for s in above for n in (s.english_lemmas if lang == "en" else s.local_lemmas)[:1]
+        ]
+        return self._chance.choice([*names, ""])
 
     def _chosen_senses(self, places: list[int]) -> Iterator[Case]:
         """By its id or in a user's words: the symbol's sense, or one of another category."""

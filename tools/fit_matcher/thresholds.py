@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from links import Outcome
 from pixels import PLAINLY, table
-from scipy.optimize import differential_evolution
+from scipy.optimize import minimize
 
 from picsense import Library, Ranker
 from picsense.matching import Matcher, Verdict
@@ -18,7 +18,7 @@ from picsense.matching.weights import Thresholds
 from picsense.support.vectors import Floats, sigmoid
 
 FOLDS = 3
-_DRAWS, _BEST = 4, 120  # Of each smaller folder; of a folder's pictures, those that may be listed.
+_DRAWS, _BEST = 4, 60  # Of each smaller folder; of a folder's pictures, those that may be listed.
 _RANGES = [(-3, 2), (0, 1), (0, 1), (-5, 0), (0, 1), (0, 1), (-4, 0), (0, 6)]
 
 
@@ -94,31 +94,35 @@ def for_pixels(searched: list[Folder]) -> dict[str, list[float]]:
     ]
     is_whole = is_there & np.array([each.kind.endswith("whole") for each in searched])
 
-    def passing(a: float, b: float, c: float) -> np.ndarray:
-        passes = best >= a + b * size - c * company
-        return np.maximum.accumulate(passes[:, ::-1], axis=1)[:, ::-1]
+    def passing(a: float, b: float, c: float) -> Floats:
+        margins = best - (a + b * size - c * company)
+        return _softly(np.maximum.accumulate(margins[:, ::-1], axis=1)[:, ::-1])
 
     def cost(x: Floats) -> float:
         fits = passing(*x[:3])
-        fits |= fits[:, :1] & (best >= np.maximum(x[6], best[:, :1] - x[7]))
-        is_denied = ~(fits[:, 0] | passing(*x[3:6])[:, 0])
-        is_unsure = ~(fits[:, 0] | is_denied)
-        wrong = np.where(is_there, COSTS["denial"] * is_denied, COSTS["wrong fit"] * fits[:, 0])
-        strays = (fits & (shares == 0)).sum(axis=1) / np.maximum(fits.sum(axis=1), 1)
-        missed = 1 - (fits & (shares > PLAINLY)).sum(axis=1) / np.maximum(plain, 1)
+        fits = np.maximum(fits, fits[:, :1] * _softly(best - np.maximum(x[6], best[:, :1] - x[7])))
+        denied = 1 - np.maximum(fits[:, 0], passing(*x[3:6])[:, 0])
+        wrong = np.where(is_there, COSTS["denial"] * denied, COSTS["wrong fit"] * fits[:, 0])
+        strays = (fits * (shares == 0)).sum(axis=1) / np.maximum(fits.sum(axis=1), 1)
+        missed = 1 - (fits * (shares > PLAINLY)).sum(axis=1) / np.maximum(plain, 1)
         listed = COSTS["wrong picture"] * strays + COSTS["missed picture"] * missed
-        return float(weight @ (wrong + COSTS["doubt"] * is_unsure + is_whole * listed))
+        doubt = COSTS["doubt"] * (1 - fits[:, 0] - denied)
+        return float(weight @ (wrong + doubt + is_whole * listed))
 
-    x = differential_evolution(cost, _RANGES, maxiter=40, popsize=8, rng=0, polish=False).x
-    x = x.round(2).tolist()
+    x = minimize(cost, np.mean(_RANGES, axis=1), bounds=_RANGES).x.round(2).tolist()
 
     def cost_of_a_card(rule: Floats) -> float:
         """A wrong picture on a card is as bad as a right one left off."""
-        is_offered = passing(*rule, 0)[:, 0] | passing(*x[:3])[:, 0]
-        return float(weight @ (is_offered != (shares[:, 0] > 0)))
+        offered = np.maximum(passing(*rule, 0)[:, 0], passing(*x[:3])[:, 0])
+        return float(weight @ np.where(shares[:, 0] > 0, 1 - offered, offered))
 
-    card = differential_evolution(cost_of_a_card, _RANGES[:2], rng=0, polish=False).x.round(2)
+    card = minimize(cost_of_a_card, [-1, 0.5], bounds=_RANGES[:2]).x.round(2)
     return {"sure": x[:3], "possible": x[3:6], "card": [*card.tolist(), 0], "beside_a_fit": x[6:]}
+
+
+def _softly(margins: Floats) -> Floats:
+    """A step with a rounded edge, so that no one photo decides where a threshold lies."""
+    return sigmoid(5 * margins)
 
 
 def report(searched: list[Folder]) -> None:
@@ -145,7 +149,8 @@ def report(searched: list[Folder]) -> None:
 
 def for_labels(outcomes: list[Outcome]) -> list[float]:
     """The `match` from which a labelled picture fits, and that from which it is offered at all."""
-    match, is_wrong = np.array([(each.match, each.is_wrong) for each in outcomes]).T
+    written = [each for each in outcomes if each.kind.startswith(("sentence", "entry"))]
+    match, is_wrong = np.array([(each.match, each.is_wrong) for each in written]).T
 
     def cheapest(cost_of_wrong: float) -> float:
         def cost(least: float) -> float:

@@ -45,19 +45,19 @@ NO_EVIDENCE = -12
 """The log-odds of a picture for which nothing speaks."""
 
 # The verdict. Its thresholds are fitted to these costs.
-COSTS: dict[str, float] = {
-    "wrong fit": 4,
+COSTS = {
+    # A search of photos denies what is there, says that a missing thing fits, or is unsure.
+    "denial": 9,
+    "wrong fit": 5,
     "doubt": 1,
-    "denial": 14,
+    # All the pictures that are said to fit are wrong; or none of the right ones is among them.
     "wrong picture": 3,
-    "missed picture": 3,
+    "missed picture": 5,
+    # Times as much, for ten pictures that lack the thing: a few pictures more often do.
+    "among ten": 2,
+    # Against a word that is left bare.
+    "wrong symbol": 2,
 }
-"""For a search: it says that a picture fits, and none does; it is unsure; it denies what is there.
-For its pictures: all that are said to fit are wrong; none of the right ones is said to fit."""
-COSTS["among ten"] = 4
-"""Times as much, for ten pictures that lack the thing: a few pictures far more often do."""
-COSTS["wrong symbol"] = 1.5
-"""Against a word that is left bare."""
 CROWD, COMPANY = (10, 1000), 10
 """The range of n, and the most k, over which a threshold moves: those that it is fitted on."""
 LIKELY = 0.5

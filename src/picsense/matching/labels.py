@@ -23,7 +23,14 @@ from picsense.support.vectors import Floats
 from picsense.symbols.labels import Keyword, Labels, Symbol
 
 _LEXICON = "wn30"  # That of the tables.
-_BY_KIND = ("alike", "very alike", "less alike", "needs an object", "its object")
+_BY_KIND = (
+    "alike",
+    "very alike",
+    "less alike",
+    "needs an object",
+    "its object",
+    "is translated so",
+)
 
 
 class _Said(NamedTuple):
@@ -107,7 +114,12 @@ class LabelEvidence:
             return
         if symbol.is_sensitive and not any(_is_own(each.relation) for each in said):
             return
-        shared = alike | translated | {"is called so": self._is_called_so(symbol)}
+        shared = (
+            alike
+            | translated
+            | self._called_so(symbol)
+            | {"words in its name": symbol.name.count(" ")}
+        )
         if said and not any(self._says_it(each.relation) for each in said):
             # "hang coat" is a poor picture of hanging the washing.
             shared["with another word"] = any(map(self._is_content, self._wording.following()[:2]))
@@ -205,6 +217,10 @@ class LabelEvidence:
                 "shown": 1,
                 "stands in": own not in symbol.shows,
                 "main sense": symbol.senses[0] == own,
+                "named for the sense": any(
+                    symbol.name in (name, f"{name}s")
+                    for name in map(str.lower, sense.english_lemmas)
+                ),
             }
         return features | {
             "a kind of what is shown": self._is_kind(sense, symbol),
@@ -241,19 +257,26 @@ class LabelEvidence:
                 return {"the translation": 1, "the translation is its main one": number == 0}
         return {}
 
-    def _is_called_so(self, symbol: Symbol) -> bool:
+    def _called_so(self, symbol: Symbol) -> Features:
         """Whether the set's own name for it is the word, which is how its users know it."""
-        return self._question.lang == "en" and joined(symbol.name) in self._spellings
+        lang = self._question.lang
+        if lang == "en":
+            return {"is called so": joined(symbol.name) in self._spellings}
+        return {"is translated so": joined(symbol.other_names.get(lang, "")) in self._spellings}
 
     @cached_property
     def _spellings(self) -> set[str]:
         words = text.tokens(self._question.word)
-        return {"".join(words), "".join(words[::-1])}
+        return {joined("".join(words)), joined("".join(words[::-1]))} - {""}
 
     @staticmethod
     def _says_it(relation: Relation) -> bool:
         """Whether a keyword is the word, most of it, or the word with its neighbours."""
-        is_most = any(map(relation.features.get, ("with its hint", "all that it says", "its head")))
+        is_most = any(
+            map(
+                relation.features.get, ("with its hint", "all that it says", "its head", "its verb")
+            )
+        )
         return _is_own(relation) or is_most
 
     def _is_content(self, token: Token) -> bool:

@@ -119,7 +119,11 @@ class Wording:
             return {}
         is_all = rest <= text.kind(self._lang, "clause_words", "prepositions")
         is_head = start <= self._head(word) < start + size
-        return {"part of it": 1, "all that it says": is_all, "its head": is_head and not is_all}
+        is_verb = start == 0 and any(
+            s.pos == "v" for s in self._lexicon.senses(self._usage.word, self._lang)
+        )
+        found = {"its head": is_head and not is_verb, "its verb": is_verb} if not is_all else {}
+        return {"part of it": 1, "all that it says": is_all, **found}
 
     def _noun_phrase(self, before: list[Token], after: list[Token]) -> Span | None:
         """The words stand in the keyword's order, with nothing between them but articles."""

@@ -42,6 +42,8 @@ class Symbol:
     """Other facts that the set records, each of which is a feature."""
     topics: tuple[str, ...] = ()
     """In English, such as "clothes"."""
+    other_names: Mapping[str, str] = field(default_factory=dict)
+    """By language, what the set calls it. These may be a machine's translations."""
 
     @property
     def senses(self) -> tuple[str, ...]:
@@ -100,4 +102,6 @@ class Labels:
                 words = text.tokens(keyword.words, lang)
                 for key in {*words, "".join(words)}:
                     places[key].append(place)
+            if name := symbol.other_names.get(lang):
+                places[name.replace(" ", "")].append(place)
         return dict(places)

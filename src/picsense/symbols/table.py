@@ -31,6 +31,7 @@ def symbol(digest: bytes) -> Symbol:
         _ids(cells["stands in"]),
         _Keywords(cells),
         frozenset(cells["objects"].split()),
+        other_names={"fr": cells["French name"]},
     )
 
 
