@@ -1,6 +1,7 @@
 """ARASAAC's set, from a local stand-in. The records are made up, in the shape of its API's."""
 
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -310,16 +311,22 @@ def test_a_request_chooses_its_sets(service, folder, ranker):
 
 
 @pytest.mark.data
-def test_the_page_offers_it_where_mulberry_has_little(service, browser, monkeypatch):
+def test_the_page_offers_it_for_one_list_at_a_time(service, browser, monkeypatch, tmp_path):
     monkeypatch.setenv("PICSENSE_SYMBOLS_SOURCE", str(DATA / "symbols" / "mulberry"))
     with serving() as address, visiting(browser, address, "#list") as page:
         submit_list(page, "cat\nmoomin\nzzyzx\nqwxz")
         assert_shows(page, "cat", "cat.svg")
         assert service.requests == []
         button(page, "Use ARASAAC").click()
-        assert_shows(page, "cat", "102_cat.arasaac.png")
+        assert_shows(page, "cat", re.compile(r"_cat\.arasaac\.png"))
         expect(page.locator(".credit")).to_contain_text("Sergio Palao")
         expect(card(page, "moomin").locator(".face img")).not_to_have_js_property("naturalWidth", 0)
         assert b"Sergio Palao" in download(page, "Printable board")
+        (tmp_path / "a.picsense").write_bytes(download(page, "Save as a file"))
+        button(page, "New list").click()
+        submit_list(page, "cat")
+        assert_shows(page, "cat", "cat.svg")
+        page.locator("#file").set_input_files(tmp_path / "a.picsense")
+        assert_shows(page, "cat", re.compile(r"_cat\.arasaac\.png"))
         page.get_by_label("Symbols", exact=True).select_option("Mulberry")
         assert_shows(page, "cat", "cat.svg")

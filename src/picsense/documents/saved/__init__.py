@@ -100,9 +100,9 @@ class Settings:
     method: str = ""
     """For the page, which takes it only if its server offers it."""
     symbols: bool = False
+    """Whether symbols were among the pictures to choose from."""
     symbol_sets: str = ""
-    """Their names in order, with spaces between."""
-    """Whether the symbols were among the pictures to choose from."""
+    """Their sets' names in order, with spaces between."""
 
     def design(self, makes_sheets: bool) -> dict[str, object]:
         """As `export.save` takes them."""

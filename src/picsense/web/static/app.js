@@ -13,6 +13,7 @@ import { returnToPlace } from "./lib/scrolling.js";
 import { follow, server } from "./lib/server.js";
 import { changeSettings } from "./lib/settings.js";
 import { keepSweeping } from "./lib/sweeping.js";
+import { takeSetsFrom } from "./lib/symbols.js";
 import { failure } from "./parts/controls.js";
 import { documents } from "./parts/documents.js";
 import { downloadNotes, header, standing } from "./parts/frame.js";
@@ -45,6 +46,7 @@ function open() {
   const { screen, query } = readAddress();
   closeDialogs();
   current = Object.hasOwn(screens(), screen) ? screens()[screen] : rank;
+  takeSetsFrom(current.desk);
   if (current !== rank) dismissWelcome();
   keep("last", { screen });
   changeSettings(query.lang ? { method: current.hasMethod ? "" : undefined, ...query } : {});

@@ -1,11 +1,11 @@
 // Requests. Every failure becomes an Error whose message is fit to show.
 
-import { symbolSets } from "./symbols.js";
+import { chosenSets } from "./symbols.js";
 import { inPageTerms } from "./wording.js";
 
 async function call(path, options) {
   const address = new URL(path, location);
-  for (const name of symbolSets.chosen) address.searchParams.append("symbol_set", name);
+  for (const name of chosenSets()) address.searchParams.append("symbol_set", name);
   const response = await fetch(address, options).catch((error) => {
     throw options.signal?.aborted ? error : new Error(NO_ANSWER);
   });

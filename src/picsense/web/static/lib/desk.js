@@ -6,12 +6,14 @@ import { server } from "./server.js";
 import { offered, settings } from "./settings.js";
 import { shelf } from "./shelf.js";
 import { deleteForGood } from "./sweeping.js";
+import { chosenSets } from "./symbols.js";
 import { Steps } from "./undo.js";
 
 const COMMON = {
   title: "",
   text: "",
-  lang: "", // Until the text is submitted, that of the other screens.
+  lang: "", // Until the text is submitted, these two are those of the other screens.
+  symbolSets: null,
   isLangChosen: false,
   method: "",
   versions: [], // With the corrections, as lib/placing.js keeps them.
@@ -53,8 +55,9 @@ export class Desk {
 
   /** The settings of a file that is opened: those of a blank document, or else a new one's. */
   get chosenForNext() {
-    const { lang, isLangChosen, method } = isBlank(this.state) ? this.state : this.blank;
-    return { lang: lang || settings.lang, isLangChosen, method };
+    const state = isBlank(this.state) ? this.state : this.blank;
+    const { lang, isLangChosen, method } = state;
+    return { lang: lang || settings.lang, isLangChosen, method, symbolSets: chosenSets(state) };
   }
 
   get steps() {
@@ -76,6 +79,11 @@ export class Desk {
       keep(`open ${kind}`, { id });
     }
     redraw();
+  }
+
+  /** From now on the language and the symbols are its own. */
+  submit(submitted) {
+    this.change({ submitted, lang: this.settings.lang, symbolSets: chosenSets(this.state) });
   }
 
   choose(changes) {

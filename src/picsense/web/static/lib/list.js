@@ -66,7 +66,7 @@ export const isEdited = () => !same(source(state), state.submitted);
 export function submit() {
   const { submitted } = state;
   if (submitted && isEdited()) desk.record("the change of the list", { ...submitted, submitted });
-  change({ submitted: source(state), lang: desk.settings.lang });
+  desk.submit(source(state));
   return read();
 }
 

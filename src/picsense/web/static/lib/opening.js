@@ -6,7 +6,6 @@ import { large, newId } from "./kept.js";
 import * as list from "./list.js";
 import { addReduced, fromBase64 } from "./own.js";
 import * as story from "./story.js";
-import { chooseSymbolSets } from "./symbols.js";
 
 export const opening = new Job();
 
@@ -65,9 +64,8 @@ async function saved({ kind, title, lang, text, settings, versions, swaps, ...fi
     if (changes.own) changes.own = ids.get(changes.own);
   }
   const file = files.board ? await kept(fromBase64(files.board), `${name}.obz`) : null;
-  const sets = settings.symbol_sets.split(" ");
-  if (sets.includes("arasaac")) chooseSymbolSets(sets); // The file holds none of its pictograms.
+  const symbolSets = settings.symbol_sets.split(" ");
   const source = submitted(kind, { text, file, columns: settings.columns });
   const language = { lang: lang || "en", isLangChosen: Boolean(lang) };
-  return { kind, title, ...settings, ...language, ...source, versions, swaps };
+  return { kind, title, ...settings, ...language, ...source, symbolSets, versions, swaps };
 }

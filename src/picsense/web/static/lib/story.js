@@ -66,7 +66,7 @@ export function submit() {
   if (submitted && text !== submitted) {
     desk.record("the change of the story", { text: submitted, submitted });
   }
-  change({ submitted: text, lang: desk.settings.lang });
+  desk.submit(text);
   return read();
 }
 

@@ -2,7 +2,7 @@
 
 import { h, redraw } from "../lib/dom.js";
 import { server } from "../lib/server.js";
-import { chooseSymbolSets, symbolSets } from "../lib/symbols.js";
+import { chooseSymbolSets, chosenSets } from "../lib/symbols.js";
 import { button, labelled, select } from "./controls.js";
 
 const CHOICES = [
@@ -21,7 +21,7 @@ function choose(value) {
 
 export function symbolsChoice() {
   const choices = [["", "Default"], ...CHOICES];
-  return labelled("Symbols", select(symbolSets.chosen.join(), choices, choose, { id: "symbols" }));
+  return labelled("Symbols", select(chosenSets().join(), choices, choose, { id: "symbols" }));
 }
 
 export const symbolsNote = () =>
