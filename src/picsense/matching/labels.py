@@ -125,7 +125,7 @@ class LabelEvidence:
             shared["with another word"] = any(map(self._is_content, self._wording.following()[:2]))
         shared |= self._of_record(symbol, said)
         if symbol.objects:
-            shared |= self._of_object(symbol.objects)
+            shared |= self._of_object(symbol.objects, said)
         has_word = bool(translated) or any(self._says_it(each.relation) for each in said)
         senses = self._senses_of(symbol)
         weighed = [
@@ -138,10 +138,12 @@ class LabelEvidence:
             weighed = [sense for sense in weighed if self._ids[sense] in symbol.senses]
         nearness = self._nearness(senses) if weighed else {}
         doubts = self._doubts(symbol, nearness)
+        # The table says outright which objects a symbol suits, so this chance is not weighed.
+        suited = log(1 - shared.pop("another object", 0) + UNLIKELY_SENSE)
         for sense in weighed:
             features = self._of_sense(sense, symbol, senses, nearness.get(sense, 0)) | doubts
             features["not its keyword's part of speech"] = bool(pos) and sense.pos not in pos
-            link = Link(place, sense, self._context.log_chance(sense), features | shared)
+            link = Link(place, sense, self._context.log_chance(sense) + suited, features | shared)
             yield _worded(link, said, sense.pos, "shown" if "shown" in features else "not shown")
 
         if not self._readings.is_settled:
@@ -152,12 +154,13 @@ class LabelEvidence:
                 features[f"{kind}: likely part of speech"] = self._chance_of(pos)
             if has_word and senses and not is_listed:
                 features["suits the context"] = self._context.likeness.to_context(senses[:1]).item()
-            link = Link(place, None, self._context.log_chance(None), features)
+            link = Link(place, None, self._context.log_chance(None) + suited, features)
             yield _worded(link, said, "n" if _has_noun_phrase(said) else None, kind)
         if self._readings.no_sense:
             small = list(filter(self._may_be_function_word, said))
             if any(self._says_it(each.relation) for each in small):
-                link = Link(place, None, log(self._readings.no_sense), {"a link": 1, **shared})
+                chance = log(self._readings.no_sense) + suited
+                link = Link(place, None, chance, {"a link": 1, **shared})
                 yield _worded(link, small, None, "function word")
 
     def _may_be_function_word(self, said: _Said) -> bool:
@@ -295,8 +298,10 @@ class LabelEvidence:
                     parents.setdefault(self._id_in_table(parent), []).append(sense)
         return parents
 
-    def _of_object(self, categories: frozenset[str]) -> Features:
+    def _of_object(self, categories: frozenset[str], said: list[_Said]) -> Features:
         """The chances that the word has an object of these categories, and only of others."""
+        if any(each.relation.as_verb for each in said):  # A set phrase has its own object.
+            return {}
         any_kind = max((sum(each.values()) for each in self._objects), default=0)
         suited = (sum(each.get(category, 0) for category in categories) for each in self._objects)
         right = max(suited, default=0)
