@@ -330,7 +330,7 @@ def test_a_story_over_the_symbols_where_a_click_swaps_one(browser, monkeypatch, 
         expect(symbols("apple")).to_have_attribute("alt", "apple.svg")
         expect(page.get_by_role("link", name="CC BY-SA")).to_be_visible()
         symbols("apple").click()
-        page.get_by_label("Search for another").fill("Zwiebel")
+        page.get_by_label("Search for another").fill("onion")
         button(page, "Use onion.svg").click()
         button(page, "Change the symbol for Sam").first.click()
         page.get_by_label("In all places").check()
