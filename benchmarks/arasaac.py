@@ -1,6 +1,6 @@
 """ARASAAC's pictograms for lists, boards and stories, from a local stand-in for its service.
 
-python benchmarks/arasaac.py [lists] [core] [tiles] [stories] [--wrong]
+python benchmarks/arasaac.py [lists] [core] [tiles] [homonyms] [stories] [--wrong]
 """
 
 import csv
@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory
 from common import DATA, new_cache, report, table
 
 import picsense
+from picsense.language.text import lemma_key
+from picsense.symbols.arasaac.table import current
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from arasaac_service import lists_in, serving
@@ -121,8 +123,23 @@ def told(library: picsense.Library) -> None:
         report(f"Stories, the half that is not fitted on: {name}", right, groups)
 
 
+def homonyms(library: picsense.Library) -> None:
+    """French sentences, where the set has a pictogram with the word and a sense that is right."""
+    listed, right, words = current(), [], []
+    for row in table(DATA / "sentences/plain.tsv"):
+        if row["lang"] == "fr":
+            called = listed.with_word([lemma_key(row["word"], "fr")], "fr")
+            if wanted := listed.with_sense(row["senses"].split()) & called:
+                [number] = cards_for([(row["word"], row["sentence"])], library, "fr")
+                right.append(any(is_same(number, listed.ids[place]) for place in wanted))
+                words.append(row["word"])
+                if SHOWS_WRONG and not right[-1]:
+                    show("Wrong", iter([(row["sentence"], number)]))
+    report("French homonyms in sentences: right", right, words)
+
+
 def main() -> None:
-    parts = {"lists": lists, "core": core, "tiles": tiles, "stories": told}
+    parts = {"lists": lists, "core": core, "tiles": tiles, "homonyms": homonyms, "stories": told}
     with stand_in():
         library = picsense.Library(symbol_set="arasaac")
         for name in [name for name in parts if name in sys.argv] or parts:

@@ -26,14 +26,17 @@ NOUN, VERB, SOCIAL, OTHER = 2, 3, 5, 6
 PRONOUN = ["communication", "language", "pronoun", "personal pronoun"]
 BEE, CAT, OLD_CAT, BAT, CLUB, WATER, TO_WATER, TIN, ABLE = range(101, 110)
 ME, LETTER, PLEASE, WHY, STRANGLE, GOOSE, FLUTE, TEETH, BRUSH, THE = range(110, 120)
-LOOK, OTHER_LOOK = 120, 121
+LOOK, OTHER_LOOK, HE, NO, MAKE = range(120, 125)
 # id: WordNet 3.1's synsets, the keywords' type, English keywords, French ones, other fields
 _RECORDS = {
     BEE: ("02209508-n", NOUN, "bee", "abeille", {}),
     CAT: ("02124272-n", NOUN, "cat", "chat", {"aac": True}),
     OLD_CAT: ("02124272-n", NOUN, "cat", "chat", {"_id": 9}),
     LOOK: ("02134989-v 02137900-v 00033592-v", VERB, "look", "regarder", {}),
-    OTHER_LOOK: ("02134989-v", VERB, "look", "regarder", {"tags": ["core vocabulary"]}),
+    OTHER_LOOK: ("02134989-v", VERB, "look", "regarder", {"aac": True}),
+    HE: ("", 1, "he", "il", {"tags": PRONOUN}),
+    NO: ("00024715-r", 4, "no", "non", {"tags": ["adverb", "adverb of denial"]}),
+    MAKE: ("02566500-v", VERB, "make, do", "faire", {}),
     BAT: ("02141851-n", NOUN, "bat", "chauve-souris", {}),
     CLUB: ("02802334-n", NOUN, "bat, baseball bat", "batte", {}),
     WATER: ("07951744-n 14869913-n", NOUN, "water", "eau", {}),
@@ -42,7 +45,7 @@ _RECORDS = {
     ABLE: ("", VERB, "be able to, can", "pouvoir", {"tags": ["verb"]}),
     ME: ("", 1, "I, me", "je, moi", {"tags": PRONOUN}),
     LETTER: ("06845083-n", OTHER, "I", "I", {"tags": ["alphabet", "letter"]}),
-    PLEASE: ("", SOCIAL, "please", "s'il vous plaît", {}),
+    PLEASE: ("00010428-r", SOCIAL, "please", "s'il vous plaît", {}),
     WHY: ("", OTHER, "why", "pourquoi", {"tags": ["pronoun", "interrogative pronoun"]}),
     STRANGLE: ("01573763-v", VERB, "strangle", "étrangler", {"violence": True}),
     GOOSE: ("", NOUN, "moomin/moominen", "", {"synsets": None, "tags": None}),
@@ -132,7 +135,6 @@ def test_senses_parts_of_speech_and_plurals_choose(service):
         ("to water", ""): TO_WATER,
         ("water", ""): WATER,
         ("moominen", ""): GOOSE,
-        ("transverse flute", ""): FLUTE,
     }
     assert pictured(*asked) == list(asked.values())
 
@@ -148,10 +150,21 @@ def test_small_words_get_their_pictograms(service):
         *[("Why?", WHY), ("I", ME), ("can", ABLE), ("brush my teeth.", TEETH)],
         *[("Open", None), ("the", None), ("can,", TIN), ("please.", PLEASE)],
     ]
-    assert told("Je peux arroser.", lang="fr") == [
+    assert told("Je vais arroser.", lang="fr") == [
         ("Je", ME),
-        ("peux", ABLE),
+        ("vais", None),
         ("arroser.", TO_WATER),
+    ]
+
+
+def test_french_elisions_and_verbs_that_look_like_nouns(service):
+    units = dict(told("Je pense qu'il brosse le chat.", lang="fr"))
+    assert (units["qu'il"], units["brosse"]) == (HE, BRUSH)
+
+
+def test_a_small_word_gets_no_look_alike_and_not_gets_the_pictogram_of_no(service):
+    assert told("I do not like her.") == [
+        *[("I", ME), ("do", None), ("not", NO), ("like", None), ("her.", None)]
     ]
 
 

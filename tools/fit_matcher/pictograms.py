@@ -1,13 +1,13 @@
 """Questions to fit ARASAAC's weights on, over a local stand-in for its service.
 
-They are one half of its stories, the questions of symbols.tsv carried over by their senses, and
-questions made by rule about no word of the lists and boards that the benchmark reports.
+They are one half of its stories, the questions of symbols.tsv carried over by their senses, some of
+the sense model's sentences, and questions made by rule about no word that the benchmark asks for.
 """
 
 import random
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from itertools import islice
 from pathlib import Path
 
@@ -27,8 +27,9 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "benchmarks"))
 import arasaac as benchmark
 
 OWN_KEYWORDS, FUNCTION_WORDS, CHOSEN_SENSES, EXAMPLES, SENTENCES = 700, 150, 250, 250, 120
-SAYINGS, IN_USE, SET_PHRASES = 200, 300, 200
-_SAYINGS = {"a": ("I'm {}", "it's {}", "I am {}"), "v": ("I {}", "{} it", "{} to"), "n": ("my {}",)}
+FRAMED, SET_PHRASES, TAGGED = 100, 150, 250
+_SAYINGS = {"a": ("I'm {}", "it's {}", "I am {}"), "v": ("I {}", "{} it", "{} to")}
+_AUXILIARIES = (("do", "I do not {}."), ("does", "He does not {}."), ("did", "Did you {}?"))
 _USES = {"a": ("It is {}.",), "v": ("We {} every day.",), "n": ("The {} is here.", "I see my {}.")}
 _CLUTTER = "an article or conjunction"
 
@@ -48,19 +49,22 @@ class Questions:
         yield from self._chosen_senses(free[OWN_KEYWORDS:][:CHOSEN_SENSES])
         yield from self._examples(free[OWN_KEYWORDS + CHOSEN_SENSES :][:EXAMPLES])
         yield from self._function_words()
+        for lang in benchmark.LISTS:
+            yield from islice(self._tagged(lang), TAGGED)
         yield from self._set_phrases(self._chance.sample(free, len(free)))
-        yield from self._framed(self._chance.sample(free[: len(free) // 4], SAYINGS + IN_USE))
+        for pos in _USES:
+            yield from self._framed(free[OWN_KEYWORDS:], pos)
 
     def _stories(self) -> Iterator[Case]:
         for sentence, given in benchmark.stories(fitted_on=True):
             same = set().union(*map(self._same_as, given))
             for question in self._words_of(sentence, "fr"):
                 called = self._called(question)
-                if right := same & called:
+                if case := self._function_word(question, same):
+                    yield case
+                elif right := same & called:
                     shown = {each for place in right for each in self._symbols[place].shows}
                     yield self._case("story", question, right, same | self._akin(called, shown))
-                elif case := self._function_word(question):
-                    yield case
                 # People passed over many words, so an omission says little against a keyword.
                 elif not called or question.word in text.function_words("fr"):
                     yield self._case("story", question, set(), same)
@@ -100,30 +104,25 @@ class Questions:
                     "keyword", question, same & called, also if is_told else also | called
                 )
 
-    def _framed(self, places: list[int]) -> Iterator[Case]:
+    def _framed(self, places: list[int], pos: str) -> Iterator[Case]:
         """A keyword in a button's saying, such as "I'm hungry", or in a plain sentence."""
-        for number, place in enumerate(places):
-            keyword, *_ = self._symbols[place].keywords["en"]
-            if keyword.pos[:1] not in _SAYINGS or not self._symbols[place].shows:
-                continue
-            same, called = (
-                self._same_as(self._table.ids[place]),
-                self._called(self._ranker.question(keyword.words)),
-            )
-            is_saying = number < SAYINGS
-            frames = (_SAYINGS if is_saying else _USES)[keyword.pos[0]]
-            phrase = self._chance.choice(frames).format(keyword.words)
-            topic = self._chance.choice(
-                ["", *self._symbols[self._chance.choice(places)].topics[:1]]
-            )
-            asked = (phrase, topic) if is_saying else (keyword.words, phrase)
-            question = self._ranker.question(*asked)
-            also = {
-                p
-                for p in called
-                if any(keyword.pos[0] in k.pos for k in self._symbols[p].keywords["en"])
-            }
-            yield self._case("saying" if is_saying else "in use", question, same & called, also)
+        own = (p for p in places if self._symbols[p].keywords["en"][0].pos[:1] == pos)
+        for place in islice((p for p in own if self._symbols[p].shows), FRAMED):
+            word = self._symbols[place].name
+            bare = self._ranker.question(word)
+            also = self._called(bare, lambda keyword: pos in keyword.pos)
+            right = also & self._same_as(self._table.ids[place])
+            phrase = self._chance.choice(_USES[pos]).format(word)
+            yield self._case("in use", self._ranker.question(word, phrase), right, also)
+            if pos in _SAYINGS:
+                saying = self._chance.choice(_SAYINGS[pos]).format(word)
+                topics = self._symbols[self._chance.choice(places)].topics
+                question = self._ranker.question(saying, self._chance.choice(["", *topics[-1:]]))
+                yield self._case("saying", question, right, also)
+            if pos == "v":
+                auxiliary, frame = self._chance.choice(_AUXILIARIES)
+                question = self._ranker.question(auxiliary, frame.format(word))
+                yield self._case("auxiliary", question, set(), set())
 
     def _set_phrases(self, places: list[int]) -> Iterator[Case]:
         """A sentence has a short keyword whole, and its verb or its noun is asked for."""
@@ -159,6 +158,17 @@ class Questions:
             if (question := self._ranker.question(word, sense.examples[0])).span:
                 yield self._of_sense("example", question, sense.id)
 
+    def _tagged(self, lang: str) -> Iterator[Case]:
+        """The sense model's own sentences, where a pictogram with the word has another sense."""
+        rows = read(Path(__file__).parents[1] / "train_senses" / "sentences" / f"{lang}.tsv")
+        for row in self._chance.sample(rows, len(rows)):
+            sentence, first = row["sentences"].split(" | ")[0], row["senses"].partition(" ")[0]
+            if first[:1].isdigit() and (word := re.search(r"\[(\w+)\]", sentence)):
+                question = self._ranker.question(word[1], re.sub(r"[][]", "", sentence), lang)
+                case = self._of_sense(f"tagged, {lang}", question, f"wn30:{first}")
+                if self._called(question) - case.tolerable:
+                    yield case
+
     def _two_senses(self, places: list[int], keep: Callable = bool) -> Iterator[tuple]:
         lexicon = self._ranker.tools().lexicon
         for symbol in map(self._symbols.__getitem__, places):
@@ -181,9 +191,9 @@ class Questions:
         for word in self._chance.sample(small, FUNCTION_WORDS):
             question = self._ranker.question(word, "", "fr")
             right = self._called(question, lambda keyword: keyword.is_function_word)
-            yield self._case("function word, bare", question, self._core(right), right)
+            yield self._case("function word, bare", question, right, set())
 
-    def _function_word(self, question: Question) -> Case | None:
+    def _function_word(self, question: Question, given: Set[int] = frozenset()) -> Case | None:
         """In a sentence it gets its pictogram, unless it is only an article or a conjunction."""
         lang, key = question.lang, text.lemma_key(question.word, question.lang)
         if key in text.kind(lang, "articles", "conjunctions"):
@@ -196,11 +206,7 @@ class Questions:
         is_closed = is_closed or any("pronoun" in self._symbols[place].topics for place in small)
         if not (small and is_closed):
             return None
-        return self._case("function word", question, self._core(small), small)
-
-    def _core(self, places: set[int]) -> set[int]:
-        """Those that the set marks as its core vocabulary, if any are."""
-        return {p for p in places if "core vocabulary" in self._symbols[p].traits} or places
+        return self._case("function word", question, small & given or small, small)
 
     def _words_of(self, sentence: str, lang: str) -> Iterator[Question]:
         tools = self._ranker.tools(lang)

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from picsense.disambiguation import disambiguate
-from picsense.language import LANGUAGES, text
+from picsense.language import LANGUAGES, inflection, text
 from picsense.lexicon import Sense, open_lexicon
 from picsense.matching import twins
-from picsense.matching.constants import NEAREST_NAMES, UNLIKELY_SENSE
+from picsense.matching.constants import LIKELY, NEAREST_NAMES, UNLIKELY_SENSE
 from picsense.matching.context import Context
 from picsense.matching.evidence import Features, Link, Links
 from picsense.matching.wording import Relation, Token, Wording, joined
@@ -46,7 +46,7 @@ class LabelEvidence:
     def __init__(self, context: Context) -> None:
         self._context, self._question, self._tools = context, context.question, context.tools
         self._readings = context.readings
-        self._wording = Wording(self._question, self._tools.lexicon)
+        self._wording = Wording(self._question, self._tools.lexicon, lemmas=self._verbs())
         self._relation, self._said = cache(self._wording.relation), cache(self._keywords_of)
         self._ids = {sense: self._id_in_table(sense) for sense in self._readings.chances}
         self._ruled_out = {*map(self._id_in_table, self._readings.ruled_out)}
@@ -83,16 +83,19 @@ class LabelEvidence:
         return Links(found, gates)
 
     def usual_twin(self, labels: Labels, fitting: Sequence[int]) -> int:
-        """Of the places that fit, best first, the one that a sentence's word is to get."""
-        gates = self._context.gates
-        if not labels.is_in_order_of_preference or gates["bare"] or gates["hint"]:
+        """Of the places that fit, best first, the one that the word is to get."""
+        gates = self._context.gates  # A hint or a chosen sense may be meant to tell twins apart.
+        if not labels.is_in_order_of_preference or gates["hint"] or gates["settled"]:
             return fitting[0]
-        ranks = {}
-        for place in fitting:
-            own = [each for each in self._said(labels.symbols[place]) if _is_own(each.relation)]
-            if own and all(each.relation.is_whole for each in own):  # A set phrase has no twin.
-                ranks[place] = own[0].rank
-        return twins.usual(fitting[0], ranks, labels.symbols)
+
+        def is_for_the_word(place: int) -> bool:
+            """And not for a set phrase that has it."""
+            relations = [each.relation for each in self._said(labels.symbols[place])]
+            return {each.is_whole for each in relations if _is_own(each)} == {True}
+
+        if not is_for_the_word(fitting[0]):
+            return fitting[0]
+        return twins.usual([*filter(is_for_the_word, fitting)], labels.symbols)
 
     def shows(self, symbol: Symbol, sense: Sense | None) -> bool:
         return sense is not None and sense in self._ids and self._ids[sense] in symbol.senses
@@ -103,6 +106,13 @@ class LabelEvidence:
             return None
         lexicon = self._tools.once(open_lexicon, _LEXICON)
         return lexicon.sense(symbol.shows[0], self._question.lang) if symbol.shows else None
+
+    def _verbs(self) -> set[str]:
+        """The verbs that the context takes it for a form of, though it is a lemma too: "lance"."""
+        lang, chances = self._question.lang, self._readings.chances.items()
+        likely = (s for s, chance in chances if s.pos == "v" and exp(chance) >= LIKELY)
+        lemmas = {text.lemma_key(lemma, lang) for sense in likely for lemma in sense.local_lemmas}
+        return lemmas and lemmas.intersection(inflection.verbs(self._question.word, lang))
 
     def _links(self, place: int, symbol: Symbol, alike: Features) -> Iterator[Link]:
         said, translated = self._said(symbol), self._translated(symbol)
@@ -158,6 +168,8 @@ class LabelEvidence:
             yield _worded(link, said, "n" if _has_noun_phrase(said) else None, kind)
         if self._readings.no_sense:
             small = list(filter(self._may_be_function_word, said))
+            if self._context.gates["bare"] and self._readings.no_sense >= LIKELY:
+                small = [*map(_as_function_word, small)]  # A board's "do" wants its verb's symbol.
             if any(self._says_it(each.relation) for each in small):
                 chance = log(self._readings.no_sense) + suited
                 link = Link(place, None, chance, {"a link": 1, **shared})
@@ -345,6 +357,11 @@ class LabelEvidence:
 def _is_own(relation: Relation) -> bool:
     """Whether the question has the whole keyword, as its word or as a set phrase."""
     return bool(relation.is_whole or relation.as_noun or relation.as_verb)
+
+
+def _as_function_word(said: _Said) -> _Said:
+    is_one = said.keyword.is_function_word or "v" in said.keyword.pos
+    return said._replace(keyword=said.keyword._replace(is_function_word=is_one))
 
 
 def _parts_of_speech(said: list[_Said]) -> str:

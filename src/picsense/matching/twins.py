@@ -27,19 +27,12 @@ def features(
     }
 
 
-def usual(best: int, ranks: Mapping[int, int], symbols: Mapping[int, Symbol]) -> int:
-    """The place of the symbol that stands for `best` and its twins, whatever the sentence.
+def usual(fitting: Sequence[int], symbols: Mapping[int, Symbol]) -> int:
+    """The earliest of these places that is a twin of the first, which is the best.
 
-    `ranks` has the keyword's rank in each symbol that fits. Twins list slightly different senses,
-    so the best of them changes from one sentence to the next, and a reader would see a new word.
+    Twins list slightly different senses, so the best of them changes from one sentence to the next,
+    and a reader would take it for a new word.
     """
-    own = set(symbols[best].senses)
-
-    def is_twin(place: int) -> bool:
-        return not own.isdisjoint(symbols[place].senses) or not (own or symbols[place].senses)
-
-    def preference(place: int) -> tuple[int, ...]:
-        symbol = symbols[place]
-        return symbol.is_sensitive, ranks[place], "core vocabulary" not in symbol.traits, place
-
-    return min(filter(is_twin, ranks), key=preference) if best in ranks else best
+    best = set(symbols[fitting[0]].senses)
+    senses = {place: set(symbols[place].senses) for place in fitting}
+    return min(place for place, own in senses.items() if own & best or own == best)

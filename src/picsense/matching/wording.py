@@ -1,7 +1,7 @@
 """How a picture's keyword or name stands to the words of a question."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -48,11 +48,14 @@ class Wording:
     A file's name is read `loosely`: it may lack its accents, be inflected or be turned round.
     """
 
-    def __init__(self, usage: Usage, lexicon: Lexicon, loosely: bool = False) -> None:
+    def __init__(
+        self, usage: Usage, lexicon: Lexicon, loosely: bool = False, lemmas: Collection[str] = ()
+    ) -> None:
+        """`lemmas` are others that a single word is known to be a form of."""
         self._usage, self._lexicon, self._loosely = usage, lexicon, loosely
         self._lang = usage.lang
         self._word = self._core(self._tokens(usage.word))
-        self._whole = {self._joined(each) for each in self._forms(usage.word)}
+        self._whole = {self._joined(each) for each in (*self._forms(usage.word), *lemmas)}
 
     @cached_property
     def keys(self) -> set[str]:
@@ -232,5 +235,7 @@ def joined(key: str) -> str:
 @lru_cache(50_000)
 def _forms(key: str, lang: str, lexicon: Lexicon, loosely: bool) -> frozenset[str]:
     known = lexicon.base_forms(key, lang)
-    forms = {key, *inflection.lemmas(key, lang), *(known or inflection.guesses(key, lang))}
+    if not (known or key in text.function_words(lang)):  # "her" is no comparative of "he".
+        known = list(inflection.guesses(key, lang))
+    forms = {key, *inflection.lemmas(key, lang), *known}
     return frozenset(forms | set(map(text.loose_key, forms)) if loosely else forms)

@@ -19,10 +19,15 @@ _FUNCTION_TAGS = {
     *("possessive adjective", "demonstrative adjective", "indefinite adjective"),
     *("adverb of affirmation", "adverb of denial"),
 }
-_CLOSED_CLASSES = (
-    *("determiners", "prepositions", "clause_words", "modals"),
-    *("question_words", "yes", "no", "social"),
-)
+_CLOSED_CLASSES = [
+    "determiners",
+    "prepositions",
+    "clause_words",
+    "question_words",
+    "yes",
+    "no",
+    "social",
+]
 _FIRST_IDS = 4000
 _SIGN_TAGS = {"alphabet", "orthographic sign"}
 
@@ -54,7 +59,7 @@ def traits(record: Record) -> dict[str, float]:
     pictograms are of the plainest senses."""
     own = set(tags(record))
     facts = {
-        "core vocabulary": record.get("aac") or "core vocabulary" in own,
+        "core vocabulary": "core vocabulary" in own,
         "a letter or sign": own & _SIGN_TAGS,
         "an article or conjunction": own & {"article", "conjunction"},
         "a verb": "verb" in own,
@@ -82,8 +87,9 @@ def _keywords(record: Record, lang: str) -> Iterator[Keyword]:
         kind = each["type"] if isinstance(each.get("type"), int) else 0
         is_function_word = kind == _SOCIAL or bool(own & _FUNCTION_TAGS)
         pos = _TYPES.get(kind) or tagged or ("" if is_function_word else "n")
-        # "can" is a function word as a verb, and "I" is none as a letter.
-        is_function_word |= pos != "n" and text.lemma_key(words, lang) in _closed_class(lang)
+        # "can" is one as a verb and not as a tin. "do" is none: its pictogram is of making.
+        closed = ["modals"] if "v" in pos else [] if pos == "n" else _CLOSED_CLASSES
+        is_function_word |= text.lemma_key(words, lang) in text.kind(lang, *closed)
         if words:
             yield Keyword(words, is_function_word, pos, plural)
 
@@ -97,10 +103,6 @@ def _implied(record: Record, own: list[Keyword], lang: str) -> Iterator[Keyword]
     is_no = "adverb of denial" in tags(record) and any(o.endswith("-r") for o in offsets(record))
     if is_no and (negator := LANGUAGES[lang].negator):
         yield Keyword(negator, True, "r")
-
-
-def _closed_class(lang: str) -> frozenset[str]:
-    return text.kind(lang, *_CLOSED_CLASSES)
 
 
 def _tidy(words: object, lang: str) -> str:

@@ -140,5 +140,6 @@ def _core(sentence: str, span: Span, lang: str) -> Span:
         key = text.lemma_key(sentence[slice(*part)], lang)
         return key in text.function_words(lang) or (len(key) == 1 and part != parts[0])
 
-    content = [part for part in parts if not is_small(part)] or parts[:1]
+    elides = "'" in LANGUAGES[lang].articles  # Then the whole word is the last: "qu'elle".
+    content = [part for part in parts if not is_small(part)] or [parts[-1 if elides else 0]]
     return content[0][0], content[-1][1]

@@ -28,7 +28,7 @@ export const symbolsNote = () =>
   inUse().includes("arasaac") &&
   h(
     "p",
-    { id: "symbols-note", class: "quiet" },
+    { id: "symbols-note", class: "notice plain" },
     "ARASAAC is for non-commercial use only. Each pictogram that is shown is fetched from ",
     "arasaac.org by its number; your words are not sent.",
   );
