@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, DEMO
 
 import picsense
 from picsense.pictures.reading import Picture
@@ -170,3 +170,30 @@ def test_an_example_attracts_nothing_and_a_description_chooses(ranker):
         >= 0.6 * len(rows)
         > sum(c.name == r["file"] for c, r in zip(cards, rows, strict=True))
     )
+
+
+@pytest.mark.parametrize(
+    ("word", "phrase", "lang", "first", "sense"),
+    [
+        ("crane", "The crane flew over the lake.", "en", 0, "wn30:02012849-n"),
+        ("crane", "The crane laid two eggs.", "en", 0, "wn30:02012849-n"),
+        ("crane", "The crane lifted a beam.", "en", 1, "wn30:03126707-n"),
+        ("gru", "gru da cantiere", "it", 1, "wn30:03126707-n"),
+    ],
+)
+def test_the_sense_that_is_named_is_the_one_that_is_ranked(
+    ranker, word, phrase, lang, first, sense
+):
+    cranes = [DATA / "kinds/photos" / name for name in ("3c9f3e07f7.jpg", "cd72fab2f4.jpg")]
+    ranking = ranker.rank(word, phrase, cranes, lang=lang)
+    assert (ranking.best.path, ranking.sense.id) == (str(cranes[first]), sense)
+
+
+@pytest.mark.parametrize("phrase", ["He swung the bat at the baseball.", "baseball"])
+def test_a_vague_sense_does_not_borrow_a_things_likeness(ranker, phrase):
+    ranking = ranker.rank("bat", phrase, DEMO)
+    assert (stem(ranking.best.path), ranking.fitting) == ("wooden-bat", 1)
+
+
+def test_where_nothing_fits_the_context_names_the_sense(ranker):
+    assert "windstorm" in ranker.rank("tornado", "", DEMO).sense.gloss

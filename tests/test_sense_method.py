@@ -209,7 +209,9 @@ def photos(ranker):
 
 
 @pytest.mark.data
-@pytest.mark.parametrize(("lang", "by_phrase", "gain"), [("en", 68.1, 10), ("it", 91.6, -2)])
+@pytest.mark.parametrize(
+    ("lang", "by_phrase", "gain"), [("en", 68.1, 10), ("it", 91.6, -2), ("fa", 86.3, -2)]
+)
 def test_dev_does_not_regress(ranker, photos, lang, by_phrase, gain):
     files = DEV / f"{lang}.data.txt", DEV / f"{lang}.gold.txt", DATA / "photos"
     result = picsense.compare(*files, ["phrase", "sense"], lang=lang, ranker=ranker)
@@ -217,6 +219,19 @@ def test_dev_does_not_regress(ranker, photos, lang, by_phrase, gain):
     assert phrase.hit_at_1 == pytest.approx(by_phrase, abs=1.5)
     assert sense.hit_at_1 >= phrase.hit_at_1 + gain
     assert "no held-out score" not in result.notes[0]
+
+
+@pytest.mark.data
+def test_searching_all_photos_is_no_worse_than_by_phrase(photos):
+    rows = [line.split("\t") for line in (DEV / "en.data.txt").read_text().splitlines()]
+    gold = (DEV / "en.gold.txt").read_text().split()
+
+    def found(method):
+        tops = (photos.search(w, phrase, top=5, method=method).pictures for w, phrase, *_ in rows)
+        pairs = zip(tops, gold, strict=True)
+        return sum(any(p.path.endswith(name) for p in top) for top, name in pairs)
+
+    assert found("sense") >= found("phrase") > 150
 
 
 @pytest.mark.data

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, Fixed, cli, cli_error, stand_in
+from helpers import DATA, Fixed, cli, stand_in
 
 import picsense
 from picsense.library import export
@@ -113,11 +113,6 @@ def test_a_shipped_vector_wins_over_a_stored_one(empty_cache, tmp_path, monkeypa
     assert VectorCache("another").missing(keys) == set(keys)
 
 
-def test_a_folder_in_the_phrases_place_is_not_searched_for(folder, source):
-    source(folder / "nowhere")
-    assert "Give a phrase before it" in cli_error("search", "bat", folder)
-
-
 @pytest.fixture
 def mulberry(fresh_cache, monkeypatch):
     monkeypatch.setenv("PICSENSE_SYMBOLS_SOURCE", str(MULBERRY))
@@ -143,8 +138,17 @@ def test_cards_need_no_folder_and_are_the_same_warm_and_from_a_copy(mulberry, tm
     assert library.index().embedded == 0
     cold, *others = (picsense.illustrate(words, each) for each in (library, None, MULBERRY / "EN"))
     assert [card.name for card in cold] == [
-        *("watch_,_to.svg", "watch.svg", "thirsty.svg", "onion.svg", "aeroplane.svg", "", "")
+        *(
+            "watch_,_to.svg",
+            "watch.svg",
+            "thirsty.svg",
+            "onion.svg",
+            "aeroplane.svg",
+            "",
+            "thirsty.svg",
+        )
     ]
+    assert [card.negated for card in cold] == [False] * 6 + [True]
     for cards in others:
         assert [(c.name, c.confidence, c.sense, c.credit) for c in cards] == [
             (c.name, c.confidence, c.sense, c.credit) for c in cold

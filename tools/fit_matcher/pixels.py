@@ -48,7 +48,7 @@ UNHELPFUL = 0.5
 # Compounds are the only phrases here that people wrote. Those that ask for a rare sense, or for a
 # coined one, are far commoner here than in use.
 WEIGHTS = {"compound": 4, "coined": 0.3, "phrase": 0.5, "hint": 0.3, "named": 0.3, "own": 0.3}
-WEIGHTS |= {"verb": 0.3, "scene": 6, "caption": 1.5}
+WEIGHTS |= {"verb": 0.3, "scene": 15, "caption": 1.5}
 # The sense model is calibrated already. And photos of things cannot say how much likelier a thing
 # is meant than an act or an idea, so that stays where it starts.
 FIXED = {name: weights.START[name] for name in ("context", "thing")}

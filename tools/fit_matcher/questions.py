@@ -81,6 +81,7 @@ class Symbols:
         yield from self._own_names(free[:OWN_NAMES])
         yield from self._keywords(self._chance.choices(free, k=KEYWORDS))
         yield from self._french_names(self._chance.sample(free, FRENCH_NAMES))
+        yield from self._hinted(free)
         yield from self._chosen_senses(free[OWN_NAMES:][:CHOSEN_SENSES])
         # Most languages have no keywords in the table.
         symbols = self._labels.symbols
@@ -186,6 +187,29 @@ class Symbols:
                 also = self._labels.with_sense([*symbol.shows, *senses])
                 question = self._ranker.question(name, self._board(place, "fr"), "fr")
                 yield self._case("French name", question, right, also)
+
+    def _hinted(self, places: list[int]) -> Iterator[Case]:
+        """An ambiguous word, with the rest of a keyword or what its thing is a kind of."""
+        lexicon, symbols = self._ranker.tools().lexicon, self._labels.symbols
+        for place in places:
+            symbol = symbols[place]
+            *rest, word = symbol.keywords["en"][0].words.split()
+            senses = [sense for sense in lexicon.senses(word) if sense.pos == "n"]
+            own = next((sense for sense in senses if sense.id in symbol.senses), None)
+            if own is None or len({sense.category for sense in senses}) < 2:
+                continue
+            above = [lexicon.sense(each) for each in sorted(lexicon.ancestors(own))]
+            kinds = [s.english_lemmas[0] for s in above if self._labels.with_sense([s.id])]
+            hints = (
+                rest if len(rest) == 1 else [each for each in kinds if each != word] * (not rest)
+            )
+            if hints:
+                right = {
+                    p for p, each in enumerate(self._families) if each == self._families[place]
+                }
+                near = [sense.id for sense in senses if sense.category == own.category]
+                question = self._ranker.question(word, self._chance.choice(hints))
+                yield self._case("hinted", question, right, self._labels.with_sense(near))
 
     def _board(self, place: int, lang: str) -> str:
         """A board's name: a word for what the symbol is a kind of, or another's, or none."""

@@ -34,6 +34,8 @@ class Usage:
     """`n` or `v`, where an article, "to" or a German capital tells."""
     is_name: bool = False
     """Whether its capital stands out inside a sentence, as in "a holiday in Turkey"."""
+    asks: bool = False
+    """Whether the phrase was typed with a question mark."""
 
 
 def read_usage(
@@ -59,6 +61,7 @@ def read_usage(
     word, pos = _without_article(typed, lang, lexicon)
 
     cased = text.tidy(phrase, lang)
+    asks = "?" in cased
     if not LANGUAGES[lang].has_spaces:
         cased = _READING.sub(r"\1", cased)
     cased = text.trimmed(cased) or note
@@ -67,6 +70,8 @@ def read_usage(
     if told or phrase in ("", word, text.normalise(typed, lang)):
         phrase, cased, pos = word, word, pos or next(iter(told), None)
 
+    if not pos and phrase == word and typed.islower():
+        pos = _told_by_lower_case(word, lang, lexicon)
     found = occurrences(word, phrase, lang, lexicon)
     span = next(islice(found, occurrence, None), None) if occurrence >= 0 else None
     if occurrence and not span:
@@ -76,7 +81,7 @@ def read_usage(
         pos, stands_out = pos or "n", False
     start, end = text.window(phrase, span)
     span = span and (span[0] - start, span[1] - start)
-    return Usage(word, phrase[start:end], lang, span, pos, stands_out)
+    return Usage(word, phrase[start:end], lang, span, pos, stands_out, asks)
 
 
 def usage_at(sentence: str, span: Span, lang: str) -> Usage:
@@ -94,6 +99,15 @@ def usage_at(sentence: str, span: Span, lang: str) -> Usage:
     return Usage(
         word, phrase[first:last], lang, place, "n" if is_noun else None, stands_out ^ is_noun
     )
+
+
+def _told_by_lower_case(word: str, lang: str, lexicon: Lexicon) -> str | None:
+    """Where nouns have capitals, "arm" is poor and not a limb. Yet "hund" is still a dog."""
+    senses = lexicon.senses(word, lang) if LANGUAGES[lang].capitalises_nouns else []
+    kinds = {sense.pos for sense in senses if word in sense.local_lemmas}
+    others = kinds - {"n"}
+    is_also_a_noun = any(word.capitalize() in sense.local_lemmas for sense in senses)
+    return min(others) if others and is_also_a_noun and "n" not in kinds else None
 
 
 def _without_brackets(typed: str, lang: str) -> tuple[str, str]:

@@ -13,11 +13,12 @@ import numpy as np
 
 from picsense.disambiguation import disambiguate
 from picsense.language import LANGUAGES, inflection, text
-from picsense.lexicon import Sense, open_lexicon
+from picsense.lexicon import Sense, Usage, open_lexicon
 from picsense.matching import twins
 from picsense.matching.constants import LIKELY, NEAREST_NAMES, UNLIKELY_SENSE
 from picsense.matching.context import Context
 from picsense.matching.evidence import Features, Link, Links
+from picsense.matching.readings import is_thing
 from picsense.matching.wording import Relation, Token, Wording, joined
 from picsense.support.vectors import Floats
 from picsense.symbols.labels import Keyword, Labels, Symbol
@@ -146,6 +147,9 @@ class LabelEvidence:
         ]
         if symbol.is_sensitive and senses:
             weighed = [sense for sense in weighed if self._ids[sense] in symbol.senses]
+        if self._hinted and senses and weighed:
+            above = self._tools.once(open_lexicon, _LEXICON).ancestors(senses[0])
+            shared["a kind of its hint"] = not self._hinted.isdisjoint(above)
         nearness = self._nearness(senses) if weighed else {}
         doubts = self._doubts(symbol, nearness)
         # The table says outright which objects a symbol suits, so this chance is not weighed.
@@ -166,7 +170,7 @@ class LabelEvidence:
                 features["suits the context"] = self._context.likeness.to_context(senses[:1]).item()
             link = Link(place, None, self._context.log_chance(None) + suited, features)
             yield _worded(link, said, "n" if _has_noun_phrase(said) else None, kind)
-        if self._readings.no_sense:
+        if self._readings.no_sense and not self._joins_clauses:
             small = list(filter(self._may_be_function_word, said))
             if self._context.gates["bare"] and self._readings.no_sense >= LIKELY:
                 small = [*map(_as_function_word, small)]  # A board's "do" wants its verb's symbol.
@@ -174,6 +178,13 @@ class LabelEvidence:
                 chance = log(self._readings.no_sense) + suited
                 link = Link(place, None, chance, {"a link": 1, **shared})
                 yield _worded(link, small, None, "function word")
+
+    @property
+    def _joins_clauses(self) -> bool:
+        """A symbol for "when" asks a question, which "when I am cross" does not."""
+        question, gates = self._question, self._context.gates
+        is_stated = not (gates["bare"] or gates["hint"] or question.asks)
+        return is_stated and question.word in text.kind(question.lang, "conjunctions")
 
     def _may_be_function_word(self, said: _Said) -> bool:
         """A set that does not mark its auxiliaries still says that they are verbs."""
@@ -191,6 +202,15 @@ class LabelEvidence:
         if not self._context.gates["hint"] or self._question.lang != "en":
             return set()
         return self._wording.nearby - self._wording.keys - text.function_words("en")
+
+    @cached_property
+    def _hinted(self) -> set[str]:
+        """The id of a hint's likeliest sense: in "chicken (bird)", the animal and not its flesh."""
+        question = self._question
+        if not self._context.gates["hint"]:
+            return set()
+        usage = Usage(question.phrase, question.phrase, question.lang)
+        return {*map(self._id_in_table, disambiguate(usage, self._tools).senses[:1])}
 
     def _chance_of(self, pos: str) -> float:
         """That the word has one of these parts of speech."""
@@ -231,6 +251,7 @@ class LabelEvidence:
             return features | {
                 "shown": 1,
                 "stands in": own not in symbol.shows,
+                "a thing": is_thing(sense),
                 "main sense": symbol.senses[0] == own,
                 "named for the sense": any(
                     symbol.name in (name, f"{name}s")

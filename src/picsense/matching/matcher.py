@@ -154,7 +154,13 @@ class Matcher:
             # A symbol stands for several near senses, which need not be told apart.
             shown = [each is sense or self._labels.shows(symbol, each) for each in evidence.senses]
             return sense or self._labels.unlisted_sense(symbol), float(overall[shown].sum())
-        return sense, float(overall[row])
+        # A picture seldom tells a kind from its genus, as a davit from a crane. The context does.
+        genera = self._tools.lexicon.ancestors(sense) if sense else frozenset()
+        kin = [
+            r for r, each in enumerate(evidence.senses) if r == row or (each and each.id in genera)
+        ]
+        row = max(kin, key=lambda each: self.chance(evidence.senses[each]))
+        return evidence.senses[row], float(overall[kin].sum())
 
     def prompts(self, matches: Matches) -> list[Prompt]:
         """The texts that the pixels were compared with."""

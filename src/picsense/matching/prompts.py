@@ -42,6 +42,8 @@ class Prompts:
     each: list[Prompt]
     scene: str = ""
     """The whole phrase, if it may describe the picture and says more than `phrase`."""
+    sentence: str = ""
+    """The same, even as an example. It then helps to choose the sense, and no more."""
 
     @classmethod
     def of(
@@ -69,6 +71,9 @@ class Prompts:
         senses[FEWEST_SENSES:] = [
             s for s in senses[FEWEST_SENSES:] if odds[s] > odds[senses[0]] - FAR_LESS_LIKELY
         ]
+        # An unlikely thing stays too, or its picture would pass for the word in a vaguer sense.
+        things = [sense for sense in readings.chances if sense.category in THINGS]
+        senses += [sense for sense in things[: FEWEST_SENSES - 1] if sense not in senses]
         # Pictures of things are what a ruled-out sense would wrongly bring.
         ruled_out = sorted(readings.ruled_out, key=lambda sense: sense.category not in THINGS)
         senses += ruled_out[: FEWEST_SENSES - 1]
@@ -85,7 +90,7 @@ class Prompts:
         if question.translation and not readings.is_settled:
             described += f", {question.translation}"
         phrase = word if described == word else f"a photo of {described}"
-        scene = question.phrase if is_longer and not question.is_example else ""
+        scene = question.phrase if is_longer and not (question.is_example or question.sense) else ""
         if not readings.is_settled:
             unlisted = {
                 "unlisted": 1.0,
@@ -94,14 +99,15 @@ class Prompts:
                 "unlisted in context": phrase == word != question.phrase,
             }
             each.append(Prompt(None, phrase, unlisted))
-        return cls(word, phrase, each, scene).compared(tools)
+        return cls(word, phrase, each, scene, question.phrase if is_longer else "").compared(tools)
 
     def compared(self, tools: Tools) -> "Prompts":
         """With one more cue: how like each sense is to what the phrase adds to the word."""
         listed = [prompt for prompt in self.each if prompt.sense]
-        if self.phrase == self.word or len(listed) < 2:
+        context = self.sentence or self.phrase
+        if context == self.word or len(listed) < 2:
             return self
-        vectors = tools.embed_texts([self.word, self.phrase, *(each.text for each in listed)])
+        vectors = tools.embed_texts([self.word, context, *(each.text for each in listed)])
         likeness = 10 * vectors[2:] @ (vectors[1] - vectors[0])
         listed = [
             replace(prompt, cues=prompt.cues | {"likeness": value})

@@ -65,6 +65,13 @@ class Query:
         if listed:
             behind = logsumexp(described[listed]) - described[listed]
             names[listed] -= np.maximum(behind - DESCRIPTION_SLACK, 0)
+        # To the encoder a word means its things, so a vaguer sense may not borrow their likeness.
+        is_thing = np.array([bool(each.cues.get("thing")) for each in self.prompts.each])
+        if is_thing.any() and self.prompts.phrase == self.prompts.word:
+            vague = [
+                row for row in listed if not (is_thing[row] or self.prompts.each[row].is_meaning)
+            ]
+            names[vague] = np.minimum(names[vague], described[vague] + DESCRIPTION_SLACK)
         names = np.logaddexp(names, described - DESCRIPTION_SLACK)
 
         ruled_out = described[[each.is_ruled_out for each in self.prompts.each]]

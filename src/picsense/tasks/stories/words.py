@@ -58,6 +58,7 @@ class Words:
             (span[0] - start, span[1] - start),
             "n" if is_noun else None,
             own.is_name,
+            asks="?" in self.sentence,
             is_example=True,
             only_things=True,
         )
