@@ -3,6 +3,9 @@
 ONE_IN = 100
 """By pixels alone, `match` is the chance in a folder where one picture in this many is right."""
 
+NAMED_BY_A_HINT = 3
+"""In log-odds. It nearly binds, but a board's name is a hint too, and may be beside the point."""
+
 # Which senses are compared with the pixels. Each costs a pass of the text tower.
 MOST_SENSES = 8
 FEWEST_SENSES = 3

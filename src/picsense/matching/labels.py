@@ -13,7 +13,7 @@ import numpy as np
 
 from picsense.disambiguation import disambiguate
 from picsense.language import LANGUAGES, inflection, text
-from picsense.lexicon import Sense, Usage, open_lexicon
+from picsense.lexicon import Sense, open_lexicon
 from picsense.matching import twins
 from picsense.matching.constants import LIKELY, NEAREST_NAMES, UNLIKELY_SENSE
 from picsense.matching.context import Context
@@ -147,9 +147,6 @@ class LabelEvidence:
         ]
         if symbol.is_sensitive and senses:
             weighed = [sense for sense in weighed if self._ids[sense] in symbol.senses]
-        if self._hinted and senses and weighed:
-            above = self._tools.once(open_lexicon, _LEXICON).ancestors(senses[0])
-            shared["a kind of its hint"] = not self._hinted.isdisjoint(above)
         nearness = self._nearness(senses) if weighed else {}
         doubts = self._doubts(symbol, nearness)
         # The table says outright which objects a symbol suits, so this chance is not weighed.
@@ -202,15 +199,6 @@ class LabelEvidence:
         if not self._context.gates["hint"] or self._question.lang != "en":
             return set()
         return self._wording.nearby - self._wording.keys - text.function_words("en")
-
-    @cached_property
-    def _hinted(self) -> set[str]:
-        """The id of a hint's likeliest sense: in "chicken (bird)", the animal and not its flesh."""
-        question = self._question
-        if not self._context.gates["hint"]:
-            return set()
-        usage = Usage(question.phrase, question.phrase, question.lang)
-        return {*map(self._id_in_table, disambiguate(usage, self._tools).senses[:1])}
 
     def _chance_of(self, pos: str) -> float:
         """That the word has one of these parts of speech."""

@@ -9,7 +9,8 @@ from picsense.disambiguation import Meaning, disambiguate
 from picsense.disambiguation.candidates import may_be_apart
 from picsense.disambiguation.prior import THINGS
 from picsense.language.text import normalise
-from picsense.lexicon import Sense, read_usage, translated
+from picsense.lexicon import Sense, Usage, read_usage, translated
+from picsense.matching.constants import NAMED_BY_A_HINT
 from picsense.protocol import Question, Tools
 from picsense.support.vectors import logsumexp
 
@@ -31,7 +32,7 @@ class Readings:
             # The user's own words may mean any listed sense. An id may be another wordnet's.
             others = [] if in_users_words(chosen) else disambiguate(question, tools).senses
             return cls({chosen: 0}, [s for s in others if s.gloss != chosen.gloss], 0, True)
-        meaning = disambiguate(question, tools)
+        meaning = _by_hint(question, disambiguate(question, tools), tools)
         if question.translation:
             return _by_translation(question, meaning, tools)
         possible = {sense.id for sense in meaning.senses if _is_written_so(sense, question)}
@@ -71,6 +72,22 @@ def _among(meaning: Meaning, ids: set[str] | frozenset[str]) -> Readings:
     possible = [sense for sense in meaning.senses if sense.id in ids]
     ruled_out = [sense for sense in meaning.senses if sense.id not in ids]
     return Readings(dict(zip(possible, chances.tolist(), strict=True)), ruled_out)
+
+
+def _by_hint(question: Question, meaning: Meaning, tools: Tools) -> Meaning:
+    """Raises the senses that a hint names: "chicken (bird)" is a kind of bird in that word's usual
+    sense, and "bat (baseball)" is what a baseball bat is a kind of."""
+    word, hint, lang, lexicon = question.word, question.phrase, question.lang, tools.lexicon
+    if question.span or hint == word or len(meaning.senses) < 2:
+        return meaning
+    genus = {sense.id for sense in disambiguate(Usage(hint, hint, lang), tools).senses[:1]}
+    compounds = lexicon.senses(f"{hint} {word}", lang)
+    named = {each for sense in compounds for each in (sense.id, *lexicon.ancestors(sense))}
+    is_named = [s.id in named or bool(genus & lexicon.ancestors(s)) for s in meaning.senses]
+    odds = meaning.log_chances + NAMED_BY_A_HINT * np.array(is_named, np.float32)
+    order = np.argsort(-odds, kind="stable")
+    senses = [meaning.senses[place] for place in order]
+    return replace(meaning, senses=senses, log_chances=odds[order] - logsumexp(odds))
 
 
 def _by_translation(question: Question, meaning: Meaning, tools: Tools) -> Readings:
