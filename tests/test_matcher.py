@@ -197,3 +197,13 @@ def test_a_vague_sense_does_not_borrow_a_things_likeness(ranker, phrase):
 
 def test_where_nothing_fits_the_context_names_the_sense(ranker):
     assert "windstorm" in ranker.rank("tornado", "", DEMO).sense.gloss
+
+
+@pytest.mark.parametrize(("word", "lang"), [("I", "en"), ("it", "en"), ("je", "fr"), ("es", "de")])
+def test_a_pronoun_is_no_letter(symbols, word, lang):
+    assert found(symbols.search(word, lang=lang)) is None
+    assert found(symbols.search(word, "core", lang=lang)) is None
+
+
+def test_a_letter_can_still_be_asked_for(symbols):
+    assert found(symbols.search("I (letter)")) in {"I", "i_-_lower_case"}

@@ -8,7 +8,7 @@ import numpy as np
 from picsense.disambiguation import Meaning, disambiguate
 from picsense.disambiguation.candidates import may_be_apart
 from picsense.disambiguation.prior import THINGS
-from picsense.language.text import normalise
+from picsense.language import text
 from picsense.lexicon import Sense, Usage, read_usage, translated
 from picsense.matching.constants import NAMED_BY_A_HINT
 from picsense.protocol import Question, Tools
@@ -32,7 +32,7 @@ class Readings:
             # The user's own words may mean any listed sense. An id may be another wordnet's.
             others = [] if in_users_words(chosen) else disambiguate(question, tools).senses
             return cls({chosen: 0}, [s for s in others if s.gloss != chosen.gloss], 0, True)
-        meaning = _by_hint(question, disambiguate(question, tools), tools)
+        meaning = _by_hint(question, _as_an_entry(question, disambiguate(question, tools)), tools)
         if question.translation:
             return _by_translation(question, meaning, tools)
         possible = {sense.id for sense in meaning.senses if _is_written_so(sense, question)}
@@ -74,6 +74,14 @@ def _among(meaning: Meaning, ids: set[str] | frozenset[str]) -> Readings:
     return Readings(dict(zip(possible, chances.tolist(), strict=True)), ruled_out)
 
 
+def _as_an_entry(question: Question, meaning: Meaning) -> Meaning:
+    """In a list or on a board, "I" and "it" are the pronouns, and no letter or school subject."""
+    is_entry = question.span is None or question.phrase == question.word
+    is_pronoun = question.word in text.kind(question.lang, "clause_words", "articles")
+    is_only_that = all(sense.pos != "v" for sense in meaning.senses)
+    return replace(meaning, no_sense=1) if is_entry and is_pronoun and is_only_that else meaning
+
+
 def _by_hint(question: Question, meaning: Meaning, tools: Tools) -> Meaning:
     """Raises the senses that a hint names: "chicken (bird)" is a kind of bird in that word's usual
     sense, and "bat (baseball)" is what a baseball bat is a kind of."""
@@ -87,7 +95,7 @@ def _by_hint(question: Question, meaning: Meaning, tools: Tools) -> Meaning:
     odds = meaning.log_chances + NAMED_BY_A_HINT * np.array(is_named, np.float32)
     order = np.argsort(-odds, kind="stable")
     senses = [meaning.senses[place] for place in order]
-    return replace(meaning, senses=senses, log_chances=odds[order] - logsumexp(odds))
+    return Meaning(senses, odds[order] - logsumexp(odds), meaning.no_sense * (not any(is_named)))
 
 
 def _by_translation(question: Question, meaning: Meaning, tools: Tools) -> Readings:
@@ -97,7 +105,7 @@ def _by_translation(question: Question, meaning: Meaning, tools: Tools) -> Readi
         return replace(_among(meaning, shared), is_settled=True)
     if question.lang != "en":
         parts = re.split("[,;/]", question.translation)
-        usage = read_usage(next(filter(normalise, parts), parts[0]), "", "en", tools.lexicon)
+        usage = read_usage(next(filter(text.normalise, parts), parts[0]), "", "en", tools.lexicon)
         hint = usage.word if question.phrase == question.word else question.phrase
         usage = replace(usage, phrase=hint, pos=usage.pos or question.pos)
         english = disambiguate(usage if hint == usage.word else replace(usage, span=None), tools)
