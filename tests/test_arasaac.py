@@ -135,6 +135,7 @@ def test_senses_parts_of_speech_and_plurals_choose(service):
         ("to water", ""): TO_WATER,
         ("water", ""): WATER,
         ("moominen", ""): GOOSE,
+        ("H2O", ""): WATER,
     }
     assert pictured(*asked) == list(asked.values())
 
@@ -150,9 +151,9 @@ def test_small_words_get_their_pictograms(service):
         *[("Why?", WHY), ("I", ME), ("can", ABLE), ("brush my teeth.", TEETH)],
         *[("Open", None), ("the", None), ("can,", TIN), ("please.", PLEASE)],
     ]
-    assert told("Je vais arroser.", lang="fr") == [
+    assert told("Je peux arroser.", lang="fr") == [
         ("Je", ME),
-        ("vais", None),
+        ("peux", ABLE),
         ("arroser.", TO_WATER),
     ]
 

@@ -27,7 +27,8 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "benchmarks"))
 import arasaac as benchmark
 
 OWN_KEYWORDS, FUNCTION_WORDS, CHOSEN_SENSES, EXAMPLES, SENTENCES = 700, 150, 250, 250, 120
-FRAMED, SET_PHRASES, TAGGED = 100, 150, 250
+FRAMED, SET_PHRASES, TAGGED, SYNONYMS, MODALS = 100, 150, 250, 150, 60
+_MODALS = ("tu peux", "il peut", "nous pouvons", "je dois", "elle doit", "ils veulent")
 _SAYINGS = {"a": ("I'm {}", "it's {}", "I am {}"), "v": ("I {}", "{} it", "{} to")}
 _AUXILIARIES = (("do", "I do not {}."), ("does", "He does not {}."), ("did", "Did you {}?"))
 _USES = {"a": ("It is {}.",), "v": ("We {} every day.",), "n": ("The {} is here.", "I see my {}.")}
@@ -49,6 +50,8 @@ class Questions:
         yield from self._chosen_senses(free[OWN_KEYWORDS:][:CHOSEN_SENSES])
         yield from self._examples(free[OWN_KEYWORDS + CHOSEN_SENSES :][:EXAMPLES])
         yield from self._function_words()
+        yield from islice(self._synonyms(free[OWN_KEYWORDS:]), SYNONYMS)
+        yield from self._modals()
         for lang in benchmark.LISTS:
             yield from islice(self._tagged(lang), TAGGED)
         yield from self._set_phrases(self._chance.sample(free, len(free)))
@@ -123,6 +126,26 @@ class Questions:
                 auxiliary, frame = self._chance.choice(_AUXILIARIES)
                 question = self._ranker.question(auxiliary, frame.format(word))
                 yield self._case("auxiliary", question, set(), set())
+
+    def _synonyms(self, places: list[int]) -> Iterator[Case]:
+        """A word that is no keyword, and whose only sense is a pictogram's main one."""
+        lexicon = self._ranker.tools().lexicon
+        for sense in (lexicon.sense(each) for p in places for each in self._symbols[p].shows[:1]):
+            for lemma in sense.english_lemmas[1:2]:
+                question = self._ranker.question(lemma)
+                if len(lexicon.senses(lemma)) == 1 and not self._called(question):
+                    yield self._of_sense("synonym", question, sense.id)
+
+    def _modals(self) -> Iterator[Case]:
+        """French ones, which the language's record does not list, before any verb."""
+        keywords = (each for symbol in self._symbols.values() for each in symbol.keywords["fr"])
+        verbs = sorted({k.words for k in keywords if k.pos == "v" and k.words.isalpha()})
+        for verb in self._chance.sample(verbs, MODALS):
+            opening = self._chance.choice(_MODALS)
+            question = self._ranker.question(opening.split()[1], f"{opening} {verb}.", "fr")
+            yield self._case(
+                "modal", question, self._called(question, lambda k: k.pos == "v"), set()
+            )
 
     def _set_phrases(self, places: list[int]) -> Iterator[Case]:
         """A sentence has a short keyword whole, and its verb or its noun is asked for."""
