@@ -83,12 +83,17 @@ def _as_an_entry(question: Question, meaning: Meaning) -> Meaning:
 
 
 def _by_hint(question: Question, meaning: Meaning, tools: Tools) -> Meaning:
-    """Raises the senses that a hint names: "chicken (bird)" is a kind of bird in that word's usual
-    sense, and "bat (baseball)" is what a baseball bat is a kind of."""
+    """Raises the senses that a hint names: what they are kinds of, or a compound of theirs.
+
+    "chicken (bird)" is a kind of bird, in the likeliest sense of "bird" that any chicken is a kind
+    of. "bat (baseball)" is what a baseball bat is a kind of.
+    """
     word, hint, lang, lexicon = question.word, question.phrase, question.lang, tools.lexicon
     if question.span or hint == word or len(meaning.senses) < 2:
         return meaning
-    genus = {sense.id for sense in disambiguate(Usage(hint, hint, lang), tools).senses[:1]}
+    above = set().union(*map(lexicon.ancestors, meaning.senses))
+    hinted = disambiguate(Usage(hint, hint, lang), tools).senses
+    genus = set([sense.id for sense in hinted if sense.id in above][:1])
     compounds = lexicon.senses(f"{hint} {word}", lang)
     named = {each for sense in compounds for each in (sense.id, *lexicon.ancestors(sense))}
     is_named = [s.id in named or bool(genus & lexicon.ancestors(s)) for s in meaning.senses]
