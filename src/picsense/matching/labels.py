@@ -4,51 +4,32 @@ No pixels are read: someone has looked at each symbol once, and written down wha
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from math import exp, log
-from typing import NamedTuple
 
 import numpy as np
 
-from picsense.disambiguation import disambiguate
-from picsense.language import LANGUAGES, inflection, text
 from picsense.lexicon import Sense, open_lexicon
 from picsense.matching import twins
-from picsense.matching.constants import LIKELY, NEAREST_NAMES, UNLIKELY_SENSE
+from picsense.matching.constants import NEAREST_NAMES, UNLIKELY_SENSE
 from picsense.matching.context import Context
 from picsense.matching.evidence import Features, Link, Links
+from picsense.matching.keywords import Hit, Keywords, worded
+from picsense.matching.objects import Objects
 from picsense.matching.readings import is_thing
-from picsense.matching.wording import Relation, Token, Wording, joined
 from picsense.support.vectors import Floats
-from picsense.symbols.labels import Keyword, Labels, Symbol
+from picsense.symbols.labels import Labels, Symbol
 
 _LEXICON = "wn30"  # That of the tables.
-_BY_KIND = (
-    "alike",
-    "very alike",
-    "less alike",
-    "needs an object",
-    "its object",
-    "is translated so",
-)
-
-
-class _Said(NamedTuple):
-    """A keyword of a symbol, and how it stands to the question."""
-
-    keyword: Keyword
-    relation: Relation
-    rank: int
-    """Its place among the symbol's keywords, from 0."""
 
 
 class LabelEvidence:
     def __init__(self, context: Context) -> None:
         self._context, self._question, self._tools = context, context.question, context.tools
         self._readings = context.readings
-        self._wording = Wording(self._question, self._tools.lexicon, lemmas=self._verbs())
-        self._relation, self._said = cache(self._wording.relation), cache(self._keywords_of)
+        self._keywords = Keywords(context)
+        self._wording = self._keywords.wording
+        self._objects = Objects(context, self._wording.following())
         self._ids = {sense: self._id_in_table(sense) for sense in self._readings.chances}
         self._ruled_out = {*map(self._id_in_table, self._readings.ruled_out)}
 
@@ -76,7 +57,9 @@ class LabelEvidence:
             row = np.searchsorted(labels.places, place)
             alike = {"alike": float(likeness[row]), "less alike": float(behind[row])}
             alike["very alike"] = alike["alike"] ** 4
-            if labels.is_in_order_of_preference and self._has_the_word(labels.symbols[place]):
+            if labels.is_in_order_of_preference and self._keywords.has_the_word(
+                labels.symbols[place]
+            ):
                 alike |= {"first with the word": not called, "log namesakes ahead": log(1 + called)}
                 called += 1
             found += self._links(place, labels.symbols[place], alike)
@@ -91,8 +74,8 @@ class LabelEvidence:
 
         def is_for_the_word(place: int) -> bool:
             """And not for a set phrase that has it."""
-            relations = [each.relation for each in self._said(labels.symbols[place])]
-            return {each.is_whole for each in relations if _is_own(each)} == {True}
+            hits = self._keywords.hits(labels.symbols[place])
+            return {each.relation.is_whole for each in hits if each.is_own} == {True}
 
         if not is_for_the_word(fitting[0]):
             return fitting[0]
@@ -103,102 +86,85 @@ class LabelEvidence:
 
     def unlisted_sense(self, symbol: Symbol) -> Sense | None:
         """A symbol's main sense, if it is the word's, though the lexicon does not say so."""
-        if self._readings.no_sense >= 0.5 or not self._has_the_word(symbol):
+        if self._readings.no_sense >= 0.5 or not self._keywords.has_the_word(symbol):
             return None
         lexicon = self._tools.once(open_lexicon, _LEXICON)
         return lexicon.sense(symbol.shows[0], self._question.lang) if symbol.shows else None
 
-    def _verbs(self) -> set[str]:
-        """The verbs that the context takes it for a form of, though it is a lemma too: "lance"."""
-        lang, chances = self._question.lang, self._readings.chances.items()
-        likely = (s for s, chance in chances if s.pos == "v" and exp(chance) >= LIKELY)
-        lemmas = {text.lemma_key(lemma, lang) for sense in likely for lemma in sense.local_lemmas}
-        return lemmas and lemmas.intersection(inflection.verbs(self._question.word, lang))
-
     def _links(self, place: int, symbol: Symbol, alike: Features) -> Iterator[Link]:
-        said, translated = self._said(symbol), self._translated(symbol)
+        """One for each sense that the symbol may show, one for an unlisted sense, one for none."""
+        hits, translated = self._keywords.hits(symbol), self._keywords.of_translation(symbol)
         is_listed = not set(self._ids.values()).isdisjoint(symbol.senses)
-        pos = _parts_of_speech(said)
-        if pos and self._question.pos and self._question.pos not in pos and not is_listed:
+        pos = "".join(each.keyword.pos for each in hits if each.relation.is_whole)
+        if not is_listed and self._is_ruled_out(symbol, pos, bool(translated)):
             return
-        if not (is_listed or translated or self._ruled_out.isdisjoint(symbol.shows)):
+        if symbol.is_sensitive and not any(each.is_own for each in hits):
             return
-        if symbol.is_sensitive and not any(_is_own(each.relation) for each in said):
-            return
-        shared = (
-            alike
-            | translated
-            | self._called_so(symbol)
-            | {"words in its name": symbol.name.count(" ")}
-        )
-        if said and not any(self._says_it(each.relation) for each in said):
-            # "hang coat" is a poor picture of hanging the washing.
-            shared["with another word"] = any(map(self._is_content, self._wording.following()[:2]))
-        shared |= self._of_record(symbol, said)
-        if symbol.objects:
-            shared |= self._of_object(symbol.objects, said)
-        has_word = bool(translated) or any(self._says_it(each.relation) for each in said)
-        senses = self._senses_of(symbol)
-        weighed = [
-            sense
-            for sense, chance in self._readings.chances.items()
-            if self._ids[sense] in symbol.senses
-            or (exp(chance) >= UNLIKELY_SENSE and (has_word or self._is_kind(sense, symbol)))
-        ]
-        if symbol.is_sensitive and senses:
-            weighed = [sense for sense in weighed if self._ids[sense] in symbol.senses]
-        nearness = self._nearness(senses) if weighed else {}
-        doubts = self._doubts(symbol, nearness)
+        shared = alike | translated | self._of_symbol(symbol, hits)
         # The table says outright which objects a symbol suits, so this chance is not weighed.
         suited = log(1 - shared.pop("another object", 0) + UNLIKELY_SENSE)
+        has_word = bool(translated) or any(each.says_it for each in hits)
+        senses = self._senses_of(symbol)
+
+        def link(sense: Sense | None, log_chance: float, features: Features) -> Link:
+            return Link(place, sense, log_chance + suited, {"a link": 1, **features, **shared})
+
+        weighed = self._weighed(symbol, has_word)
+        nearness = self._nearness(senses) if weighed else {}
+        doubts = self._doubts(symbol, nearness)
         for sense in weighed:
             features = self._of_sense(sense, symbol, senses, nearness.get(sense, 0)) | doubts
             features["not its keyword's part of speech"] = bool(pos) and sense.pos not in pos
-            link = Link(place, sense, self._context.log_chance(sense) + suited, features | shared)
-            yield _worded(link, said, sense.pos, "shown" if "shown" in features else "not shown")
+            kind = "shown" if "shown" in features else "not shown"
+            yield worded(
+                link(sense, self._context.log_chance(sense), features), hits, sense.pos, kind
+            )
 
         if not self._readings.is_settled:
             # The lexicon may lack the word, or only the sense that this symbol shows.
             kind = "listed" if is_listed else "new sense" if self._ids else "new word"
-            features = {"a link": 1, **shared}
-            if pos and self._ids:
-                features[f"{kind}: likely part of speech"] = self._chance_of(pos)
+            features = {f"{kind}: likely part of speech": self._chance_of(pos)}
             if has_word and senses and not is_listed:
                 features["suits the context"] = self._context.likeness.to_context(senses[:1]).item()
-            link = Link(place, None, self._context.log_chance(None) + suited, features)
-            yield _worded(link, said, "n" if _has_noun_phrase(said) else None, kind)
-        if self._readings.no_sense and not self._joins_clauses:
-            small = list(filter(self._may_be_function_word, said))
-            if self._context.gates["bare"] and self._readings.no_sense >= LIKELY:
-                small = [*map(_as_function_word, small)]  # A board's "do" wants its verb's symbol.
-            if any(self._says_it(each.relation) for each in small):
-                chance = log(self._readings.no_sense) + suited
-                link = Link(place, None, chance, {"a link": 1, **shared})
-                yield _worded(link, small, None, "function word")
+            as_noun = "n" if any(each.relation.as_noun for each in hits) else None
+            yield worded(link(None, self._context.log_chance(None), features), hits, as_noun, kind)
 
-    @property
-    def _joins_clauses(self) -> bool:
-        """A symbol for "when" asks a question, which "when I am cross" does not."""
-        question, gates = self._question, self._context.gates
-        is_stated = not (gates["bare"] or gates["hint"] or question.asks)
-        return is_stated and question.word in text.kind(question.lang, "conjunctions")
+        small = self._keywords.as_function_word(symbol) if self._readings.no_sense else []
+        if any(each.says_it for each in small):
+            yield worded(link(None, log(self._readings.no_sense), {}), small, None, "function word")
 
-    def _may_be_function_word(self, said: _Said) -> bool:
-        """A set that does not mark its auxiliaries still says that they are verbs."""
-        is_verb = "v" in said.keyword.pos and not self._question.is_name
-        return said.keyword.is_function_word or is_verb or bool(said.relation.as_verb)
+    def _is_ruled_out(self, symbol: Symbol, pos: str, has_translation: bool) -> bool:
+        """By what the user said. `pos` has those of its keywords that are the word."""
+        if pos and self._question.pos and self._question.pos not in pos:
+            return True
+        return not (has_translation or self._ruled_out.isdisjoint(symbol.shows))
 
-    def _of_record(self, symbol: Symbol, said: list[_Said]) -> Features:
-        rank = min((each.rank for each in said if _is_own(each.relation)), default=0)
-        whole = [each.keyword for each in said if each.relation.is_whole]
-        return twins.features(symbol, rank, whole, self._question, self._hint)
+    def _weighed(self, symbol: Symbol, has_word: bool) -> list[Sense]:
+        """The word's senses that it lists; and the likely ones, if a keyword or a genus ties it."""
+        is_strict = symbol.is_sensitive and bool(symbol.senses)
+        return [
+            sense
+            for sense, chance in self._readings.chances.items()
+            if self._ids[sense] in symbol.senses
+            or (
+                not is_strict
+                and exp(chance) >= UNLIKELY_SENSE
+                and (has_word or self._is_kind(sense, symbol))
+            )
+        ]
 
-    @cached_property
-    def _hint(self) -> set[str]:
-        """The forms of its content words, if it is in English as the topics are."""
-        if not self._context.gates["hint"] or self._question.lang != "en":
-            return set()
-        return self._wording.nearby - self._wording.keys - text.function_words("en")
+    def _of_symbol(self, symbol: Symbol, hits: list[Hit]) -> Features:
+        """What holds for it in any sense."""
+        rank = min((each.rank for each in hits if each.is_own), default=0)
+        whole = [each.keyword for each in hits if each.relation.is_whole]
+        features = twins.features(symbol, rank, whole, self._question, self._keywords.hint)
+        if hits and not any(each.says_it for each in hits):
+            # "hang coat" is a poor picture of hanging the washing.
+            features["with another word"] = self._objects.may_be_there
+        # A set phrase has its own object.
+        if symbol.objects and not any(each.relation.as_verb for each in hits):
+            features |= self._objects.features(symbol.objects)
+        return features | self._keywords.of_name(symbol)
 
     def _chance_of(self, pos: str) -> float:
         """That the word has one of these parts of speech."""
@@ -234,7 +200,7 @@ class LabelEvidence:
         self, sense: Sense, symbol: Symbol, senses: list[Sense], nearness: float
     ) -> Features:
         own, chances = self._ids[sense], self._readings.chances
-        features: Features = {"a link": 1, "log chance": max(chances[sense], log(1e-4))}
+        features: Features = {"log chance": max(chances[sense], log(1e-4))}
         if own in symbol.senses:
             return features | {
                 "shown": 1,
@@ -255,57 +221,6 @@ class LabelEvidence:
             "in the user's words": not sense.category,
         }
 
-    def _keywords_of(self, symbol: Symbol) -> list[_Said]:
-        """Those that bear on the question."""
-        keywords = symbol.keywords.get(self._question.lang, ())
-        said = (
-            _Said(keyword, self._relation(form), number)
-            for number, keyword in enumerate(keywords)
-            for form in (keyword.words, keyword.plural)
-            if form and self._may_bear(form)
-        )
-        return [each for each in said if each.relation.features]
-
-    def _has_the_word(self, symbol: Symbol) -> bool:
-        return any(each.relation.is_whole for each in self._said(symbol))
-
-    def _may_bear(self, keyword: str) -> bool:
-        """A quick test, which spares most keywords the parsing."""
-        lang, words = self._question.lang, text.tokens(keyword, self._question.lang)
-        has_key = not self._wording.keys.isdisjoint([*words, joined("".join(words))])
-        return has_key or not LANGUAGES[lang].has_spaces
-
-    def _translated(self, symbol: Symbol) -> Features:
-        for number, keyword in enumerate(symbol.keywords.get("en", ())):
-            if any(each.relation(keyword.words).is_whole for each in self._context.translations):
-                return {"the translation": 1, "the translation is its main one": number == 0}
-        return {}
-
-    def _called_so(self, symbol: Symbol) -> Features:
-        """Whether the set's own name for it is the word, which is how its users know it."""
-        lang = self._question.lang
-        if lang == "en":
-            return {"is called so": joined(symbol.name) in self._spellings}
-        return {"is translated so": joined(symbol.other_names.get(lang, "")) in self._spellings}
-
-    @cached_property
-    def _spellings(self) -> set[str]:
-        words = text.tokens(self._question.word)
-        return {joined("".join(words)), joined("".join(words[::-1]))} - {""}
-
-    @staticmethod
-    def _says_it(relation: Relation) -> bool:
-        """Whether a keyword is the word, most of it, or the word with its neighbours."""
-        is_most = any(
-            map(
-                relation.features.get, ("with its hint", "all that it says", "its head", "its verb")
-            )
-        )
-        return _is_own(relation) or is_most
-
-    def _is_content(self, token: Token) -> bool:
-        return token.key not in text.function_words(self._question.lang)
-
     def _is_kind(self, sense: Sense, symbol: Symbol) -> bool:
         return any(sense in self._parents.get(each, ()) for each in symbol.shows)
 
@@ -318,33 +233,6 @@ class LabelEvidence:
                 for parent in self._tools.lexicon.related(sense, "hypernym"):
                     parents.setdefault(self._id_in_table(parent), []).append(sense)
         return parents
-
-    def _of_object(self, categories: frozenset[str], said: list[_Said]) -> Features:
-        """The chances that the word has an object of these categories, and only of others."""
-        if any(each.relation.as_verb for each in said):  # A set phrase has its own object.
-            return {}
-        any_kind = max((sum(each.values()) for each in self._objects), default=0)
-        suited = (sum(each.get(category, 0) for category in categories) for each in self._objects)
-        right = max(suited, default=0)
-        return {"needs an object": 1, "its object": right, "another object": any_kind - right}
-
-    @cached_property
-    def _objects(self) -> list[dict[str, float]]:
-        """For each word of the noun phrases after the target, its chance of each noun category."""
-        lang, found = self._question.lang, []
-        for token in self._wording.following():
-            if token.key in text.kind(lang, "prepositions", "conjunctions", "clause_words"):
-                break
-            if token.key not in text.function_words(lang):
-                usage = replace(self._context.usage, word=token.key, span=token.span, pos=None)
-                meaning, chances = disambiguate(usage, self._tools), dict[str, float]()
-                for sense, chance in zip(meaning.senses, np.exp(meaning.log_chances), strict=True):
-                    kind, _, category = sense.category.partition(".")
-                    if kind == "noun" and category != "Tops":
-                        share = float(chance) * (1 - meaning.no_sense)
-                        chances[category] = chances.get(category, 0) + share
-                found.append(chances)
-        return found
 
     def _senses_of(self, symbol: Symbol) -> list[Sense]:
         lexicon = self._tools.once(open_lexicon, _LEXICON)
@@ -361,43 +249,3 @@ class LabelEvidence:
             if (each.category, {*each.english_lemmas}) == (sense.category, {*sense.english_lemmas})
         ]
         return same[0].id if len(same) == 1 else sense.id
-
-
-def _is_own(relation: Relation) -> bool:
-    """Whether the question has the whole keyword, as its word or as a set phrase."""
-    return bool(relation.is_whole or relation.as_noun or relation.as_verb)
-
-
-def _as_function_word(said: _Said) -> _Said:
-    is_one = said.keyword.is_function_word or "v" in said.keyword.pos
-    return said._replace(keyword=said.keyword._replace(is_function_word=is_one))
-
-
-def _parts_of_speech(said: list[_Said]) -> str:
-    """The letters of those that the word has as this symbol's keyword, if the set says."""
-    return "".join(each.keyword.pos for each in said if each.relation.is_whole)
-
-
-def _has_noun_phrase(said: list[_Said]) -> bool:
-    return any(each.relation.as_noun for each in said)
-
-
-def _worded(link: Link, said: list[_Said], pos: str | None, kind: str) -> Link:
-    """The link with the features of the keyword that says most. Each `kind` has its own weights."""
-    features: Features = {}
-    keyword, span = "", None
-    if said:
-        best = max(said, key=lambda each: _rank(each, pos))
-        keyword, span = best.keyword.words, best.relation.span(pos)
-        features = {"set phrase": 1} if span else dict(best.relation.features)
-        features["main keyword"] = best.rank == 0 and (best.relation.is_whole or bool(span))
-        features["function word"] = best.keyword.is_function_word and best.relation.is_whole
-    own = {name: link.features[name] for name in _BY_KIND if name in link.features}
-    by_kind = {f"{kind}: {name}": value for name, value in (features | own).items()}
-    return link._replace(features=link.features | by_kind | {kind: 1}, keyword=keyword, span=span)
-
-
-def _rank(said: _Said, pos: str | None) -> tuple[float, ...]:
-    span, features = said.relation.span(pos), said.relation.features
-    telling = ("the word", "with its hint", "all that it says", "as written", "its head")
-    return (span[1] - span[0] if span else 0, *(features.get(name, 0) for name in telling))
