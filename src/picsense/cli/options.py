@@ -34,6 +34,14 @@ Translation = Annotated[
 ENCODER = ("model", "device", "precision", "cache")
 SENSES = (*ENCODER, "lexicon", "glossary", "text_model", "weights", "careful")
 
+_PAPERS = "Only for the papers' methods"
+_SECTIONS = {
+    **dict.fromkeys(("careful", "glossary"), "Options"),
+    **dict.fromkeys(
+        ("paper", "classifier", "llm_url", "llm_model", "generator", "generator_steps"), _PAPERS
+    ),
+}
+
 Command = Callable[..., None]
 _TAKES: dict[Command, Callable[[str], bool]] = {}
 
@@ -85,13 +93,16 @@ def _ranker_parameters() -> Iterator[inspect.Parameter]:
     yield parameter("method", str | None, None, Option(help=about))
     for name, declared in declared_options(every).items():
         kind, flag = kind_of(declared), name.replace("_", "-")
-        owners = [method.name for method in every if hasattr(method.options, name)]
-        about = (f"For {', '.join(owners)}. " if owners else "") + declared.metadata["help"]
+        owners = [method for method in every if hasattr(method.options, name)]
+        about = declared.metadata["help"]
+        if owners:
+            about = f"For {', '.join(method.name for method in owners)}. {about}"
+        is_papers = owners and all(method.paper for method in owners)
         option = Option(
             f"--no-{flag}" if declared.default is True else f"--{flag}",
             help=f"{about} By default {declared.default:g}." if kind in (int, float) else about,
             envvar=declared.metadata["variable"],
-            section="The methods' own options" if owners else "Models",
+            section=_PAPERS if is_papers else _SECTIONS.get(name, "Models"),
         )
         if kind is bool:
             yield parameter(name, bool, False, option)

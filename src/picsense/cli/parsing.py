@@ -143,8 +143,7 @@ def _parameter(parameter: inspect.Parameter) -> click.Parameter:
 def _write_sections(
     formatter: click.HelpFormatter, sections: Mapping[str, list[tuple[str, str]]]
 ) -> None:
-    for heading in sorted(
-        sections, key=lambda heading: (heading != "Arguments", heading != "Options")
-    ):
+    first = [heading for heading in ("Arguments", "Options", "Models") if heading in sections]
+    for heading in dict.fromkeys([*first, *sections]):
         with formatter.section(heading):
             formatter.write_dl(sections[heading])
