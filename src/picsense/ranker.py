@@ -38,6 +38,7 @@ class Ranker:
         self.settings = Settings()
         self._given: dict[str, Any] = {}
         self._loaded = Loaded()
+        self._own_methods: dict[str, Method] = {}
         self._change(method=method, lang=lang, **settings)
 
     def using(self, **changes: Any) -> Self:
@@ -47,14 +48,22 @@ class Ranker:
         return other
 
     def using_method(self, spec: str) -> Self:
-        """From `opi:lexicon=wn31,classifier=none`."""
+        """From `opi:lexicon=wn31,classifier=none`, or `package.module:name`, which it imports.
+
+        Pass a stranger's text to `using(method=...)` instead: that never imports their module.
+        """
         name, _, given = spec.partition(":")
-        changes = {}
+        attribute, _, rest = given.partition(":")
+        if name not in methods.names() and attribute and "=" not in attribute:
+            ranker, given = self.using(method=methods.imported(f"{name}:{attribute}")), rest
+        else:
+            ranker = self.using(method=name)
+        changes: dict[str, Any] = {}
         for each in filter(None, given.split(",")):
             key, _, value = (part.strip() for part in each.partition("="))
-            declared = self._declared(key.replace("-", "_"))
+            declared = ranker._declared(key.replace("-", "_"))
             changes[declared.name] = options.parse(declared, value)
-        return self.using(method=name, **changes)
+        return ranker.using(**changes)
 
     def rank(
         self,
@@ -177,7 +186,13 @@ class Ranker:
 
     def _change(self, **changes: Any) -> None:
         if "method" in changes:
-            self.method = methods.find(changes.pop("method"))
+            method = changes.pop("method")
+            # The page asks for the server's method by its name, even if that is a user's own.
+            self.method = methods.find(
+                self._own_methods.get(method, method) if isinstance(method, str) else method
+            )
+            if self.method.name not in methods.names():
+                self._own_methods = {self.method.name: self.method}
         if "lang" in changes:
             self.lang = read_language(changes.pop("lang"))
         # Another method's options are kept too: a copy may change to that method.

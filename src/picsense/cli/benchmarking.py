@@ -82,7 +82,8 @@ def compare(
         list[str] | None,
         Option(
             "--method",
-            help="A method, perhaps with settings (opi:lexicon=wn31,classifier=none). Repeat it.",
+            help="A method, or your package.module:name, perhaps with settings "
+            "(opi:lexicon=wn31,classifier=none). Repeat it.",
         ),
     ] = None,
     predictions: Annotated[

@@ -89,7 +89,10 @@ def _ranker_parameters() -> Iterator[inspect.Parameter]:
 
     every = [methods.find(name) for name in methods.names()]
     names = ", ".join(method.name for method in every)
-    about = f"{names}. By default sense. It may carry options: opi:lexicon=wn31,classifier=none"
+    about = (
+        f"{names}, or your package.module:name. By default sense. It may carry options: "
+        "opi:lexicon=wn31,classifier=none"
+    )
     yield parameter("method", str | None, None, Option(help=about))
     for name, declared in declared_options(every).items():
         kind, flag = kind_of(declared), name.replace("_", "-")

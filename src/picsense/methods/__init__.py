@@ -3,7 +3,7 @@
 import pkgutil
 from importlib import import_module
 
-from picsense.errors import unknown
+from picsense.errors import InputError, unknown
 from picsense.protocol import Method, Prepare
 
 
@@ -21,3 +21,17 @@ def find(method: str | Prepare | Method) -> Method:
         raise unknown("method", method, names())
     found: Method = import_module(f"{__name__}.{method.replace('-', '_')}").METHOD
     return found
+
+
+def imported(name: str) -> Method:
+    """A user's function or Method, from `package.module:name`. Importing runs that module."""
+    try:
+        found = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"Cannot load the method {name}: {error}. Install its module, or put the module's "
+            f"folder on PYTHONPATH. The built-in methods are {', '.join(names())}."
+        ) from error
+    if not (isinstance(found, Method) or callable(found)):
+        raise InputError(f"{name} is not a method. Name a function or a picsense.Method.")
+    return find(found)
