@@ -6,7 +6,7 @@ export ORT_DISABLE_TELEMETRY := 1
 # Idle threads that spin would take the other worker's core.
 PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo quick test lint bench accuracy weights
+.PHONY: demo quick test lint bench accuracy weights generated
 
 demo: .venv/.installed
 	$(BIN)/picsense demo
@@ -41,6 +41,16 @@ accuracy: .venv/.installed
 	done
 
 weights: .venv/.installed-dev
+	$(BIN)/python tools/fit_matcher $(DATA)
+
+# Each step uses what those before it made. See docs/development.md.
+generated: .venv/.installed-dev
+	@test -d "$(CORPORA)" || { echo "Name NLTK's corpora: make generated CORPORA=FOLDER"; exit 1; }
+	$(BIN)/python tools/draw_demo.py
+	$(BIN)/python tools/calibrate.py google/siglip-base-patch16-256-multilingual $(DATA)/trial/images
+	$(BIN)/python tools/calibrate.py google/siglip2-large-patch16-256 $(DATA)/trial/images
+	$(BIN)/python tools/train_senses "$(CORPORA)" $(DATA) "$$(mktemp -d)"
+	$(BIN)/python tools/embed_symbols.py
 	$(BIN)/python tools/fit_matcher $(DATA)
 
 # 0.1.0, to be timed beside.
