@@ -1,5 +1,6 @@
 """predict and compare, on plain colours and an encoder that knows their names."""
 
+import csv
 import json
 import threading
 from pathlib import Path
@@ -249,4 +250,46 @@ def test_the_reference_predictions():
         (66.23, 77.56),
         (47.50, 61.58),
         (61.52, 73.66),
+    ]
+
+
+def test_the_table_is_written_as_csv_and_latex(task):
+    systems = {"=a_b & 5%": "phrase", "theirs": "theirs"}
+    result = picsense.compare("test", images="images", methods=systems, ranker=fixed())
+    rows = list(csv.DictReader(result.to_csv().decode("utf-8-sig").splitlines()))
+    ours = {row["lang"]: (row["questions"], row["hit_at_1"]) for row in rows[::2]}
+    assert ours == {
+        "en": ("2", "100.00"),
+        "it": ("4", "25.00"),
+        "fa": ("1", "0.00"),
+        "mean": ("7", "41.67"),
+    }
+    assert (rows[-2]["hit_at_1_low"], rows[-2]["hit_at_1_high"]) == ("33.33", "58.33")
+    assert (rows[0]["method"], rows[1]["seconds"]) == ("'=a_b & 5%", "")
+    lines = result.to_latex().decode().splitlines()
+    assert lines[0] == r"\begin{tabular}{lrrrrrrrr}"
+    assert lines[5].startswith(r"=a\_b \& 5\% & 100.00 & 100.00 & ")
+    assert lines[5].endswith(r" & 41.67 & 63.89 \\")
+
+
+def test_the_command_writes_both_tables_and_spares_its_inputs(task):
+    asked = ("compare", *files("en"), "--predictions", "theirs/prediction.en.txt")
+    cli_json(*asked, "--csv", "table.csv", "--latex", "table.tex")
+    assert Path("table.csv").read_text().splitlines()[1].endswith(",2" + ",100.00" * 6 + ",")
+    assert r"& 100.00 & 100.00 \\" in Path("table.tex").read_text()
+    assert "one of the inputs" in cli_error(*asked, "--latex", files("en")[1])
+    assert "of their own" in cli_error(*asked, "--csv", "both", "--latex", "both")
+
+
+def test_it_says_in_which_language_two_methods_are_the_same(task):
+    class Translator(picsense.LanguageModel):
+        name = "translator"
+
+        def complete(self, prompt):
+            return "lime"
+
+    ranker = fixed(llm_model=Translator())
+    notes = picsense.compare("test", images="images", methods=["gloss", "tr"], ranker=ranker).notes
+    assert [note.partition(":")[0] for note in notes] == [
+        "[en] gloss and tr are the same in this language"
     ]

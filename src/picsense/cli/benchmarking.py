@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from picsense.cli import show
 from picsense.cli.options import ENCODER, Json, Lang, check_output, with_ranker
 from picsense.cli.parsing import Argument, Option
+from picsense.errors import InputError
 
 if TYPE_CHECKING:
     from picsense.ranker import Ranker
@@ -97,6 +98,8 @@ def compare(
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page with the errors side by side.")
     ] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the table as CSV.")] = None,
+    latex: Annotated[Path | None, Option(metavar="FILE", help="Write the table as LaTeX.")] = None,
     langs: Annotated[
         list[str] | None,
         Option(
@@ -113,15 +116,20 @@ def compare(
 
     systems: list[str | Path] = [*(methods or []), *(predictions or [])] or ["phrase", "sense"]
     data, gold = files[::2], files[1::2]
-    if html:
+    outputs = [path for path in (html, csv, latex) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("--html, --csv and --latex each need a file of their own.")
+    if outputs:
         found = sets.question_sets(data, gold, langs, ranker.lang)
         inputs = [path for each in found for path in (each.data, each.gold)]
         for given in predictions or []:
             inputs += sets.prediction_files(given, [each.lang for each in found])[1].values()
-        check_output(html, *inputs, *ranker.files, *systems)
+        for output in outputs:
+            check_output(output, *inputs, *ranker.files, *systems)
     result = comparison.compare(data, gold, images, systems, lang=langs, ranker=ranker)
-    if html:
-        write_file(html, result.to_html())
+    for path, content in ((html, result.to_html), (csv, result.to_csv), (latex, result.to_latex)):
+        if path:
+            write_file(path, content())
     if json:
         show.as_json(result.to_dict())
     else:

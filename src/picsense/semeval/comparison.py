@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,7 @@ class _Evaluation:
         self._images = None if images is None else Path(images)
         self._folder = None if images is None else PictureFolder(self._items, images)
         self._given: dict[str, list[Row]] = {}
+        self._scores: dict[str, list[dict[str, float]]] = {}
         self._embedding_seconds = 0.0
         for name, system in systems.items():
             if not isinstance(system, Ranker):
@@ -75,6 +77,11 @@ class _Evaluation:
             for name, system in self._systems.items()
         ]
         notes = [_encoders_differ(results), *(_fitted_on(each, self._items) for each in results)]
+        notes += [
+            f"{a} and {b} are the same in this language: they gave every picture the same score."
+            for a, b in combinations(self._scores, 2)
+            if self._scores[a] == self._scores[b]
+        ]
         return Comparison(
             lang=self._lang,
             methods=results,
@@ -91,7 +98,13 @@ class _Evaluation:
         self._folder.embedded(embedder)
         embedded = time.perf_counter()
         self._embedding_seconds += embedded - began
-        answers = self._answers(run(ranker, self._items, self._folder, self._lang))
+        predictions = list(run(ranker, self._items, self._folder, self._lang))
+        self._scores[name] = [
+            {picture.path: picture.score for picture in each.ranking.pictures}
+            for each in predictions
+            if each.ranking
+        ]
+        answers = self._answers(predictions)
         return Result.of(name, [answers], time.perf_counter() - embedded, ranker.record(self._lang))
 
     def _read(self, name: str, files: dict[str, Path]) -> Result:

@@ -9,11 +9,18 @@ from statistics import fmean
 from typing import Any
 
 from picsense import pages
+from picsense.documents.export.spreadsheets import encoded_csv
 from picsense.semeval.files import Item
 from picsense.semeval.metrics import Score, interval, mcnemar
 from picsense.support.records import HIDDEN, Record, shown
 
 _ERRORS_SHOWN = 300
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[*"}  # After a row's end, LaTeX takes these for options.
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
 
 
 @dataclass(frozen=True)
@@ -138,6 +145,33 @@ class Comparison(Record):
     @shown
     def pairs(self) -> list[Pair]:
         return [Pair.of(a, b) for a, b in combinations(self.methods, 2)]
+
+    def to_csv(self) -> bytes:
+        """A row for each system in each language, and for its mean if there are several."""
+        scores = [f"{name}{end}" for name in ("hit_at_1", "mrr") for end in ("", "_low", "_high")]
+        rows = [["lang", "method", "questions", *scores, "seconds"]]
+        for lang, part in self._by_language().items():
+            for each in part.methods:
+                numbers = (each.hit_at_1, *each.hit_at_1_interval, each.mrr, *each.mrr_interval)
+                cells = ["" if n is None else f"{n:.2f}" for n in (*numbers, each.seconds)]
+                rows.append([lang, each.method, str(part.questions), *cells])
+        return encoded_csv(rows)
+
+    def to_latex(self) -> bytes:
+        """A `tabular` that needs no package: HIT@1 and MRR in each language, and their means."""
+        parts = self._by_language()
+        langs = [rf"\multicolumn{{2}}{{c}}{{{lang.translate(_LATEX)}}}" for lang in parts]
+        rows = [["", *langs], ["Method", *["HIT@1", "MRR"] * len(parts)]]
+        for results in zip(*(part.methods for part in parts.values()), strict=True):
+            numbers = [f"{n:.2f}" for each in results for n in (each.hit_at_1, each.mrr)]
+            rows.append([results[0].method.translate(_LATEX), *numbers])
+        lines = [" & ".join(row) + r" \\" for row in rows]
+        begin, rule = rf"\begin{{tabular}}{{l{'rr' * len(parts)}}}", r"\hline"
+        table = [begin, rule, *lines[:2], rule, *lines[2:], rule, r"\end{tabular}", ""]
+        return "\n".join(table).encode(errors="backslashreplace")
+
+    def _by_language(self) -> dict[str, "Comparison"]:
+        return self.languages | {self.lang or "mean": self}
 
     def to_html(self) -> bytes:
         """One self-contained page, with the errors side by side."""
