@@ -1,5 +1,6 @@
 """Writes cards as a table, a deck or a board; and sorted pictures as a sheet or as folders."""
 
+import io
 import logging
 import os
 import pkgutil
@@ -10,7 +11,7 @@ from functools import partial
 from importlib import import_module
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from picsense.documents.cards import Card, Cards
 from picsense.documents.corrections.rows import name_beside
@@ -34,6 +35,8 @@ __all__ = [
     "save",
 ]
 
+Output = StrPath | IO[bytes]
+
 log = logging.getLogger(__name__)
 
 FORMATS: dict[str, Format] = {
@@ -44,18 +47,25 @@ FORMATS: dict[str, Format] = {
 
 
 def format_of(output: StrPath) -> Format:
-    if not isinstance(output, str | os.PathLike):
-        raise InputError(f"The output is a file's path, not the {type(output).__name__} given.")
     if (suffix := Path(output).suffix.lower()) not in FORMATS:
         raise InputError(f"The output's name must end in one of {', '.join(FORMATS)}: {output}")
     return FORMATS[suffix]
 
 
 def save(
-    cards: Iterable[Card], output: StrPath, *, title: str | None = None, **design: Any
+    cards: Iterable[Card],
+    output: Output,
+    *,
+    title: str | None = None,
+    format: str | None = None,
+    **design: Any,
 ) -> None:
-    """The format goes by the file's name, as does the title by default. `Design` has the rest."""
-    chosen, path = format_of(output), Path(output)
+    """The format goes by the file's name, as does the title by default. `Design` has the rest.
+
+    `output` may be a file that is open for bytes. `format`, such as "apkg", then says what it is.
+    """
+    name = named_as(output, format)
+    chosen, path = format_of(name), Path(name)
     source = cards.source if isinstance(cards, Cards) else None
     if source:  # What a `.picsense` file says holds unless the caller says otherwise.
         title, design = title or source.title, source.settings.design(chosen.makes_sheets) | design
@@ -64,7 +74,10 @@ def save(
         raise InputError("There are no cards to save. Give what `picsense.illustrate` returned.")
     for picture in dict.fromkeys(card.picture for card in cards):
         if picture and not Path(picture).is_file():
-            raise InputError(f"{picture} is gone, so {output} was not written. Try again.")
+            raise InputError(f"{picture} is gone, so {name} was not written. Try again.")
+    if not isinstance(output, str | os.PathLike):
+        output.write(chosen(Cards(cards, source=source), title or path.stem, **design))
+        return
     named = (replace(c, name=name_beside(path, c.name, c.entry.picture)) for c in cards)
     cards = Cards(named, source=source)
     content = chosen(cards, title or path.stem, path if path.is_file() else None, **design)
@@ -95,3 +108,21 @@ def write_kept(
         write_file(output, content)
         undo.pop_all()
     log.warning("%s %s, so it is kept as %s.", output, loss, copy)
+
+
+def named_as(output: Output, format: str | None) -> str:
+    """The file name whose suffix chooses the format: a path, or an open file's with `format`."""
+    if isinstance(output, str | os.PathLike):
+        if format:
+            raise InputError("A path's format goes by its name. `format` is for an open file.")
+        return os.fspath(output)
+    if isinstance(output, io.TextIOBase) or not hasattr(output, "write"):
+        raise InputError(
+            "The output is a path, or a file that is open for bytes ('wb'), "
+            f"not the {type(output).__name__} given."
+        )
+    name = getattr(output, "name", None)
+    path = Path(name if isinstance(name, str) else "picsense")
+    if not (format or path.suffix):
+        raise InputError('Say what to write to this open file, as in format="html".')
+    return f"{path.stem}.{format.removeprefix('.')}" if format else path.name

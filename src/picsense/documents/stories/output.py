@@ -1,12 +1,13 @@
 """Writes a story as a page to print, as a table to correct, or whole."""
 
+import os
 from collections import Counter
 from functools import partial
 from pathlib import Path
 
 from picsense import pages
 from picsense.documents import saved
-from picsense.documents.export import write_kept
+from picsense.documents.export import Output, named_as, write_kept
 from picsense.documents.export.spreadsheets import SPREADSHEETS
 from picsense.documents.stories.corrections import would_lose
 from picsense.documents.stories.records import Story
@@ -47,8 +48,14 @@ def render(story: Story, suffix: str, title: str = "", path: Path | None = None)
     )
 
 
-def save(story: Story, output: StrPath, *, title: str = "") -> None:
-    """The format goes by the file's name. A table with changes that would be lost is set aside."""
-    suffix, path = suffix_of(output), Path(output)
-    content = render(story, suffix, title, path)
+def save(story: Story, output: Output, *, title: str = "", format: str | None = None) -> None:
+    """The format goes by the file's name. A table with changes that would be lost is set aside.
+
+    `output` may be a file that is open for bytes. `format`, such as "html", then says what it is.
+    """
+    suffix = suffix_of(named_as(output, format))
+    if not isinstance(output, str | os.PathLike):
+        output.write(render(story, suffix, title))
+        return
+    content = render(story, suffix, title, Path(output))
     write_kept(output, content, partial(would_lose, story) if suffix in SPREADSHEETS else None)
