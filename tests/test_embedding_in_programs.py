@@ -1,10 +1,15 @@
 """What a program that runs for long needs: open files, closing, few threads and a log."""
 
 import io
+import sys
+import threading
+import time
+import weakref
 import zipfile
+from pathlib import Path
 
 import pytest
-from helpers import Fixed
+from helpers import Fixed, add_noise_pictures
 
 import picsense
 from picsense.library import export, stories
@@ -56,3 +61,54 @@ def test_a_story_goes_to_an_open_file(folder, tmp_path):
 def test_an_unclear_output_is_refused(cards, output, kind, message):
     with pytest.raises(picsense.InputError, match=message):
         export.save(cards, output, format=kind)
+
+
+class Stored(Fixed):
+    fingerprint = "stored"
+
+
+def test_a_closed_ranker_frees_its_models_and_can_load_them_again(folder):
+    with fixed(model=f"{__name__}:Stored") as ranker:
+        first = ranker.rank("bat", "bat", folder)
+        encoder = weakref.ref(ranker.tools().encoder)
+        assert encoder() is not None
+    assert encoder() is None
+    assert ranker.rank("bat", "bat", folder).pictures == first.pictures
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_closing_leaves_no_file_of_the_cache_open(empty_cache, folder):
+    def held():
+        files = [str(each.resolve()) for each in Path("/proc/self/fd").iterdir()]
+        files += Path("/proc/self/maps").read_text().split()
+        return [each for each in files if each.startswith(str(empty_cache))]
+
+    with fixed(model=Stored()) as ranker, picsense.Library(folder, ranker) as library:
+        found = library.search("bat")
+        assert held()
+    assert (held(), len(found.pictures)) == ([], 4)
+    library.close()
+    for use in (library.index, lambda: picsense.search("bat", "bat", library)):
+        with pytest.raises(picsense.InputError, match="is closed"):
+            use()
+
+
+def test_one_thread_does_all_the_embedding_under_a_limit_of_one(tmp_path):
+    threads = set()
+
+    class Watched(Fixed):
+        batch_size = 1
+
+        def embed_pictures(self, pictures):
+            threads.add(threading.get_ident())
+            time.sleep(0.01)  # So that a second thread, if there were one, would get work.
+            return super().embed_pictures(pictures)
+
+    picsense.limit_threads(1)
+    try:
+        library = picsense.Library(add_noise_pictures(tmp_path / "p", 9), fixed(model=Watched()))
+        assert (library.index().embedded, len(threads)) == (9, 1)
+    finally:
+        picsense.limit_threads(None)
+    with pytest.raises(picsense.InputError, match="at least 1"):
+        picsense.limit_threads(0)

@@ -54,6 +54,7 @@ from .semeval.run import Prediction as Prediction
 from .semeval.run import predict as predict
 from .semeval.training import fit as fit
 from .support.options import option as option
+from .support.parallel import limit_threads as limit_threads
 from .symbols.labels import Labels as Labels
 from .tasks.auditing import audit as audit
 from .tasks.cards import illustrate as illustrate

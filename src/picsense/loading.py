@@ -1,5 +1,6 @@
 """Loads the lexicons and models that settings name, once, and again when their files change."""
 
+import gc
 import os
 import re
 import threading
@@ -66,6 +67,12 @@ class Loaded:
                 self._entries[key] = _Entry(Lazy(lambda: make(*arguments)), arguments, versions)
             load: Lazy[T] = self._entries[key].value
         return load()
+
+    def clear(self) -> None:
+        """Free all that is loaded. Work that is under way keeps what it has until it ends."""
+        with self._lock:
+            self._entries.clear()
+        gc.collect()  # Models refer to themselves through their lazy parts.
 
     def _forget(self, key: object) -> None:
         """Drop an entry and all that was made from its value, so that an old model is freed."""

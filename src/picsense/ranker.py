@@ -41,6 +41,16 @@ class Ranker:
         self._own_methods: dict[str, Method] = {}
         self._change(method=method, lang=lang, **settings)
 
+    def close(self) -> None:
+        """Free the models, which its copies share. Any later call loads them again."""
+        self._loaded.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def using(self, **changes: Any) -> Self:
         """A copy with some keywords changed, which shares this ranker's loaded models."""
         other = copy.copy(self)

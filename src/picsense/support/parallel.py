@@ -12,6 +12,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from picsense.errors import InputError
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -19,10 +21,29 @@ _AHEAD = 8  # Tasks queued for each worker.
 _CGROUP = Path("/sys/fs/cgroup")
 _CPU_QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 
+_limit: int | None = None
+
+
+def limit_threads(count: int | None) -> None:
+    """Work on at most `count` cores from now on, in all rankers together. None lifts the limit."""
+    global _limit
+    if count is not None and not (isinstance(count, int) and count >= 1):
+        raise InputError(f"The number of threads must be at least 1, or None; not {count!r}.")
+    _limit = count
+    cores.cache_clear()
+
 
 @cache
 def cores() -> int:
-    """The cores that this process may use, within a container's limit."""
+    """The cores that this process may use, within a container's limit and `limit_threads`."""
+    return _within_limit(_available())
+
+
+def _within_limit(threads: int) -> int:
+    return min(threads, _limit or threads)
+
+
+def _available() -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     for files in _CPU_QUOTAS:
         with suppress(OSError, ValueError):  # No limit is "max" in version 2, and -1 in version 1.
@@ -34,7 +55,7 @@ def cores() -> int:
 
 def thread_map(work: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
     """`map` on threads, in order. The first tasks start at once, before any result is asked for."""
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(_within_limit(workers))
     rest = iter(items)
     pending = deque(pool.submit(work, item) for item in islice(rest, workers * _AHEAD))
 

@@ -1,10 +1,12 @@
 """Folders that stay open between calls."""
 
+import gc
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from picsense.errors import InputError
 from picsense.indexing.gallery import Folders, Gallery, IndexReport
 from picsense.indexing.pictograms import Pictograms, refuse
 from picsense.pictures.folders import Patterns
@@ -38,7 +40,7 @@ class Library:
         names: bool = True,
         scan: bool = True,
     ) -> None:
-        self.gallery = Gallery(
+        self._gallery: Gallery | None = Gallery(
             folder,
             ranker,
             exclude=exclude,
@@ -48,6 +50,23 @@ class Library:
             scan=scan,
         )
         self.ranker, self.folder = self.gallery.ranker, self.gallery.folder
+
+    @property
+    def gallery(self) -> Gallery:
+        if self._gallery is None:
+            raise InputError("This Library is closed. Open a new one.")
+        return self._gallery
+
+    def close(self) -> None:
+        """Free the indexes and their files. The models are `ranker`'s, which others may share."""
+        self._gallery = None
+        gc.collect()  # An index's parts refer to one another.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def index(self, cluster: str | None = None) -> IndexReport:
         """Embed what is new or changed. The index keeps this library's model from now on."""

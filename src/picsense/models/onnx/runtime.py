@@ -5,6 +5,7 @@ Cores that each take a whole input also never wait for one another.
 """
 
 import threading
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,10 @@ from picsense.support.vectors import Floats
 
 PROBE_WIDTH = 64
 
-_free_cores = Lazy(lambda: threading.Semaphore(cores()))
+
+@cache
+def _free(count: int) -> threading.Semaphore:
+    return threading.Semaphore(count)
 
 
 class Session:
@@ -30,7 +34,7 @@ class Session:
 
     def outputs(self, x: Floats) -> list[Floats]:
         session = self._session()
-        with _free_cores():
+        with _free(cores()):
             return _run(session, x)
 
 
