@@ -1,6 +1,7 @@
 """What a program that runs for long needs: open files, closing, few threads and a log."""
 
 import io
+import re
 import sys
 import threading
 import time
@@ -112,3 +113,17 @@ def test_one_thread_does_all_the_embedding_under_a_limit_of_one(tmp_path):
         picsense.limit_threads(None)
     with pytest.raises(picsense.InputError, match="at least 1"):
         picsense.limit_threads(0)
+
+
+def test_loads_skips_and_timings_are_logged_below_what_the_command_line_shows(folder, caplog):
+    (folder / "broken.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    ranker = fixed(model=f"{__name__}:Stored")
+    with caplog.at_level("DEBUG", "picsense"):
+        [skipped] = ranker.rank("bat", "bat", folder).skipped
+        picsense.Library(folder, ranker).search("bat")
+    records = [each for each in caplog.records if each.name.startswith("picsense")]
+    said = [re.sub(r"\d+\.\d+ s", "N s", each.getMessage()) for each in records]
+    assert said.count(f"Loading encoder({__name__}:Stored, auto) took N s.") == 1
+    assert said.count(f"Skipped {folder / 'broken.png'}: {skipped.reason}") == 2
+    assert {"Ranking took N s.", "Searching took N s."} <= set(said)
+    assert {each.levelname for each in records} == {"DEBUG"}

@@ -24,6 +24,7 @@ from picsense.store.answers import Answers
 from picsense.store.cache import cache_dir
 from picsense.store.files import version
 from picsense.support.parallel import Lazy
+from picsense.support.timing import timed
 from picsense.support.vectors import Floats, Packed, unit
 
 if TYPE_CHECKING:
@@ -64,7 +65,9 @@ class Loaded:
             if key in self._entries and self._entries[key].versions != versions:
                 self._forget(key)
             if key not in self._entries:
-                self._entries[key] = _Entry(Lazy(lambda: make(*arguments)), arguments, versions)
+                self._entries[key] = _Entry(
+                    Lazy(lambda: _load(make, arguments)), arguments, versions
+                )
             load: Lazy[T] = self._entries[key].value
         return load()
 
@@ -80,6 +83,13 @@ class Loaded:
         for other, entry in list(self._entries.items()):
             if other in self._entries and not made.isdisjoint(map(id, entry.arguments)):
                 self._forget(other)
+
+
+def _load(make: Callable[..., T], arguments: Sequence[object]) -> T:
+    kind = getattr(make, "__qualname__", type(make).__name__).strip("_")
+    names = [each for each in arguments if isinstance(each, str)]
+    with timed(f"Loading {kind}({', '.join(names)})"):
+        return make(*arguments)
 
 
 class Models(Tools):

@@ -21,6 +21,7 @@ from picsense.questions import Typed, as_arguments, read_language, read_question
 from picsense.results import Pool, Ranking
 from picsense.support import blas, options, progress
 from picsense.support.parallel import cores, thread_map
+from picsense.support.timing import timed
 
 _CLASSIFIED_SIDE = 512  # Pixels: more than any classifier reads.
 
@@ -175,6 +176,7 @@ class Ranker:
         return Pool.of(pictures, embedded, None if self.settings.paper else _CLASSIFIED_SIDE)
 
     @blas.on_one_thread()
+    @timed("Ranking")
     def _rank_all(self, asked: Sequence[tuple[Question, list[Picture]]]) -> list[Ranking]:
         distinct = {_identity(picture): picture for _, found in asked for picture in found}
         embedders = {question.lang: self.tools(question.lang).embedder for question, _ in asked}

@@ -1,5 +1,6 @@
 """What a ranking says."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +17,8 @@ from picsense.pictures.sources import Picture
 from picsense.protocol import Candidates, Question, Scores
 from picsense.support.records import HIDDEN, Record
 from picsense.support.vectors import Floats, softmax
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,10 @@ class RankedPicture(Record):
 class Skipped(Record):
     path: str
     reason: str
+
+    def __post_init__(self) -> None:
+        # Only at this level: the result lists it, and the command line shows that list.
+        log.debug("Skipped %s: %s", self.path, self.reason)
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ from picsense.store.files import StrPath
 from picsense.support import blas, options
 from picsense.support.parallel import Lazy
 from picsense.support.records import Record
+from picsense.support.timing import timed
 from picsense.symbols import arasaac, mulberry, sets
 
 Folders = StrPath | Iterable[StrPath] | None
@@ -101,6 +102,7 @@ class Gallery:
         other.sets = sets.named(symbol_set) or self.sets
         return other
 
+    @timed("Indexing")
     def index(self, cluster: str | None = None) -> IndexReport:
         """Embed what is new or changed. The index keeps this gallery's model from now on."""
         elsewhere = None

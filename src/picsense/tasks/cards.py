@@ -24,6 +24,7 @@ from picsense.results import Pool, Ranking
 from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
+from picsense.support.timing import timed
 from picsense.tasks import asking, chosen, negation
 from picsense.tasks.listing import listed
 from picsense.tasks.negation.entries import denied_acts, notes_on_entries
@@ -48,6 +49,7 @@ class _Task:
 
 
 @blas.on_one_thread()
+@timed("Illustrating a list")
 def illustrate(
     vocabulary: Vocabulary,
     folder: "Folders | Opened" = None,

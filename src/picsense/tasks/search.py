@@ -12,12 +12,14 @@ from picsense.pictures.sources import PictureLike
 from picsense.protocol import Question, Scorer
 from picsense.ranker import Ranker
 from picsense.results import Ranking
+from picsense.support.timing import timed
 from picsense.tasks.likeness import search_like
 from picsense.tasks.opening import Opened, opened
 
 MAX_UNWANTED = 20
 
 
+@timed("Searching")
 def search(
     word: str = "",
     phrase: "str | Folders | Opened" = "",

@@ -13,6 +13,7 @@ from picsense.questions import USER_SENSE
 from picsense.results import RankedPicture, best_first
 from picsense.store.files import StrPath
 from picsense.support import blas
+from picsense.support.timing import timed
 from picsense.support.vectors import softmax
 from picsense.tasks.opening import Opened, opened
 
@@ -23,6 +24,7 @@ Places = NDArray[np.intp]
 
 
 @blas.on_one_thread()
+@timed("Sorting")
 def sort(
     word: str,
     folder: "StrPath | Opened",

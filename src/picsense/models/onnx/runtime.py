@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from picsense.support.parallel import Lazy, cores
+from picsense.support.timing import timed
 from picsense.support.vectors import Floats
 
 PROBE_WIDTH = 64
@@ -64,4 +65,5 @@ def _load(path: Path, unsigned: bool) -> Any:
         options.add_session_config_entry("session.x64quantprecision", "1")
     else:  # Our graphs are written fused, and looking for more would double the time to load.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    with timed(f"Loading {path}"):
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

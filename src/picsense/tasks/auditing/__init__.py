@@ -19,6 +19,7 @@ from picsense.questions import USER_SENSE
 from picsense.ranker import Ranker, default_ranker
 from picsense.store.files import StrPath
 from picsense.support import blas
+from picsense.support.timing import timed
 from picsense.tasks.auditing.data_sets import DataSet, Reader
 from picsense.tasks.auditing.strays import Finding, Findings, judged
 from picsense.tasks.opening import Opened, opened
@@ -29,6 +30,7 @@ _NAMED = 5  # Classes in a warning.
 
 
 @blas.on_one_thread()
+@timed("Auditing")
 def audit(root: "StrPath | Opened", *, lang: str | None = None, **settings: Any) -> Audit:
     """The pictures that don't show what they are labelled as, the most suspect first.
 

@@ -31,6 +31,7 @@ from picsense.language.tables import read_tables
 from picsense.store.files import StrPath
 from picsense.support import blas, progress
 from picsense.support.parallel import cores, thread_map
+from picsense.support.timing import timed
 from picsense.tasks.opening import Opened, opened
 from picsense.tasks.saved import with_symbols
 from picsense.tasks.stories.saved import applied
@@ -46,6 +47,7 @@ _FILES = (".txt", ".md", *_TABLES, *_DOCUMENTS, SUFFIX)
 
 
 @blas.on_one_thread()
+@timed("Illustrating a story")
 def story(
     text: StrPath,
     folder: "Folders | Opened" = None,
