@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import Field, fields, replace
 from functools import cache
 from itertools import chain, islice
-from typing import Any, Self
+from typing import Any, Self, Unpack, overload
 
 from picsense import methods
 from picsense.disambiguation import disambiguate
 from picsense.errors import InputError, unknown
+from picsense.keywords import MethodKeywords, RankerKeywords
 from picsense.lexicon import Glossary, Sense
 from picsense.loading import Loaded, Models
 from picsense.models.embedding import Embedded, Unreadable
@@ -33,6 +34,10 @@ class Ranker:
     the methods' own.
     """
 
+    @overload
+    def __init__(self, **settings: Unpack[RankerKeywords]) -> None: ...
+    @overload  # A user's Method has options of its own.
+    def __init__(self, *, method: Method, **settings: Any) -> None: ...
     def __init__(
         self, *, method: str | Prepare | Method = "sense", lang: str = "en", **settings: Any
     ) -> None:
@@ -52,6 +57,10 @@ class Ranker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @overload
+    def using(self, **changes: Unpack[RankerKeywords]) -> Self: ...
+    @overload
+    def using(self, *, method: Method, **changes: Any) -> Self: ...
     def using(self, **changes: Any) -> Self:
         """A copy with some keywords changed, which shares this ranker's loaded models."""
         other = copy.copy(self)
@@ -261,7 +270,7 @@ def rank(
     means: str | None = None,
     translation: str | None = None,
     occurrence: int = 0,
-    **settings: Any,
+    **settings: Unpack[MethodKeywords],
 ) -> Ranking:
     """`Ranker(**settings).rank(...)`, with the models kept loaded between calls."""
     ranker = default_ranker().using(**settings)
@@ -277,6 +286,8 @@ def rank(
     )
 
 
-def senses(word: str, phrase: str = "", *, lang: str | None = None, **settings: Any) -> list[Sense]:
+def senses(
+    word: str, phrase: str = "", *, lang: str | None = None, **settings: Unpack[MethodKeywords]
+) -> list[Sense]:
     """`Ranker(**settings).senses(...)`, with the models kept loaded between calls."""
     return default_ranker().using(**settings).senses(word, phrase, lang=lang)

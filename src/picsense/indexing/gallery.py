@@ -202,6 +202,7 @@ class Gallery:
         model, precision = self._kept.get(index) or (None, None)
         is_other_kind = {precision, tools.encoder.precision} == set(EIGHT_BITS)
         if is_other_kind and model == tools.encoder.pinned and not self.ranker.settings.precision:
+            assert model
             return self.ranker.using(model=model, precision=precision).tools().embedder
         return tools.embedder
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import exp
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from picsense.disambiguation import disambiguate
 from picsense.documents.cards import SHARED, SURE_OF_SENSE, Card, Cards
@@ -16,6 +16,7 @@ from picsense.documents.lists import Columns, Entry, Vocabulary, markup
 from picsense.documents.lists.corrections import corrected
 from picsense.errors import InputError
 from picsense.indexing.gallery import Folders, Gallery
+from picsense.keywords import FolderKeywords
 from picsense.language import text
 from picsense.pictures.reading import Picture
 from picsense.protocol import Question, Tools
@@ -58,7 +59,7 @@ def illustrate(
     columns: Columns | None = None,
     corrections: StrPath | None = None,
     method: str | None = None,
-    **settings: Any,
+    **settings: Unpack[FolderKeywords],
 ) -> Cards:
     """A picture for each entry of a vocabulary list. `picsense.library.export` saves the cards.
 

@@ -2,13 +2,14 @@
 
 import gc
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Self, Unpack
 
 import numpy as np
 
 from picsense.errors import InputError
 from picsense.indexing.gallery import Folders, Gallery, IndexReport
 from picsense.indexing.pictograms import Pictograms, refuse
+from picsense.keywords import IndexKeywords
 from picsense.pictures.folders import Patterns
 from picsense.pictures.sources import PictureLike
 from picsense.ranker import Ranker
@@ -120,6 +121,8 @@ class Library:
         )
 
 
-def index(folder: Folders | Library, *, cluster: str | None = None, **settings: Any) -> IndexReport:
+def index(
+    folder: Folders | Library, *, cluster: str | None = None, **settings: Unpack[IndexKeywords]
+) -> IndexReport:
     """Embed what is new or changed in a folder. `settings` are a Ranker's, and `exclude`."""
     return opened(folder, settings).index(cluster)

@@ -1,5 +1,6 @@
 """From what a caller passes as `folder` to the gallery that a task works on."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from picsense.errors import InputError
@@ -14,7 +15,7 @@ Opened: TypeAlias = "Library | Gallery"
 _GALLERY_SETTINGS = ("exclude", "symbols", "symbol_set", "names", "scan")
 
 
-def opened(folder: "Folders | Opened", settings: dict[str, Any]) -> Gallery:
+def opened(folder: "Folders | Opened", settings: Mapping[str, Any]) -> Gallery:
     """Open folders with `settings`, which are a Ranker's and a Library's; or take what is open."""
     given: Any = getattr(folder, "gallery", folder)
     if not isinstance(given, Gallery):

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 from picsense.disambiguation import pictured_word
 from picsense.errors import InputError
 from picsense.indexing.gallery import Folders, Gallery
+from picsense.keywords import FolderKeywords
 from picsense.language import text
 from picsense.pictures.sources import PictureLike
 from picsense.protocol import Question, Scorer
@@ -35,7 +36,7 @@ def search(
     translation: str | None = None,
     occurrence: int = 0,
     method: str | None = None,
-    **settings: Any,
+    **settings: Unpack[FolderKeywords],
 ) -> Ranking:
     """The best pictures for `word` as used in `phrase`, from folders or the built-in symbols.
 

@@ -1,12 +1,13 @@
 """Groups a folder's pictures by the senses of one word."""
 
 import logging
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from picsense.documents.groups import Group, Sorting
+from picsense.keywords import TaskKeywords
 from picsense.lexicon import Sense
 from picsense.matching import Matcher, Matches, Verdict
 from picsense.questions import USER_SENSE
@@ -31,7 +32,7 @@ def sort(
     *,
     lang: str | None = None,
     top: int | None = None,
-    **settings: Any,
+    **settings: Unpack[TaskKeywords],
 ) -> Sorting:
     """The folder's pictures, grouped by the senses of `word`; at most `top` for each."""
     gallery = opened(folder, settings)

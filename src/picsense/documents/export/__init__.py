@@ -11,13 +11,13 @@ from functools import partial
 from importlib import import_module
 from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Unpack
 
 from picsense.documents.cards import Card, Cards
 from picsense.documents.corrections.rows import name_beside
 from picsense.documents.export import formats
 from picsense.documents.export.copies import check_copy_target, copy_groups
-from picsense.documents.export.design import Design, Format
+from picsense.documents.export.design import Design, DesignKeywords, Format
 from picsense.documents.export.sheet import contact_sheet
 from picsense.documents.export.spreadsheets import additions
 from picsense.documents.saved import archive, is_document
@@ -58,7 +58,7 @@ def save(
     *,
     title: str | None = None,
     format: str | None = None,
-    **design: Any,
+    **options: Unpack[DesignKeywords],
 ) -> None:
     """The format goes by the file's name, as does the title by default. `Design` has the rest.
 
@@ -66,6 +66,7 @@ def save(
     """
     name = named_as(output, format)
     chosen, path = format_of(name), Path(name)
+    design: dict[str, Any] = dict(options)
     source = cards.source if isinstance(cards, Cards) else None
     if source:  # What a `.picsense` file says holds unless the caller says otherwise.
         title, design = title or source.title, source.settings.design(chosen.makes_sheets) | design

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypedDict
 
 from picsense.documents.cards import Card
 from picsense.documents.lists import Entry
@@ -53,6 +53,16 @@ class Design:
                 f"not {self.grid!r}."
             )
         return Grid(int(size[1]), int(size[2]))
+
+
+class DesignKeywords(TypedDict, total=False):
+    """A `Design`'s fields as keywords, for type checkers."""
+
+    front: str
+    tags: str | Sequence[str]
+    grid: str | tuple[int, int] | None
+    colours: bool
+    sheet: str | None
 
 
 @dataclass(frozen=True)

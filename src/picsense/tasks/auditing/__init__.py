@@ -7,11 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, Unpack
 
 from picsense.documents.audits import Audit, ClassFolder, Duplicates, Stray
 from picsense.errors import InputError
 from picsense.indexing.gallery import Gallery
+from picsense.keywords import TaskKeywords
 from picsense.lexicon import Sense
 from picsense.matching import ClassMatcher
 from picsense.pictures.folders import Patterns
@@ -31,7 +32,9 @@ _NAMED = 5  # Classes in a warning.
 
 @blas.on_one_thread()
 @timed("Auditing")
-def audit(root: "StrPath | Opened", *, lang: str | None = None, **settings: Any) -> Audit:
+def audit(
+    root: "StrPath | Opened", *, lang: str | None = None, **settings: Unpack[TaskKeywords]
+) -> Audit:
     """The pictures that don't show what they are labelled as, the most suspect first.
 
     `root` is a folder, whose folders' or files' names are the labels, or a table of files and
@@ -40,9 +43,10 @@ def audit(root: "StrPath | Opened", *, lang: str | None = None, **settings: Any)
     if not isinstance(getattr(root, "gallery", root), str | PurePath | Gallery):
         raise InputError(f"The root is a path or a Library, not a {type(root).__name__}.")
     if isinstance(root, str | PurePath) and os.path.isfile(root):  # noqa: PTH113 - it never raises
-        exclude = settings.pop("exclude", None) or ()
-        settings.pop("scan", None)  # A table's pictures have no index.
-        return audit_table(Path(root), default_ranker().using(**settings), lang, exclude)
+        rest: dict[str, Any] = dict(settings)
+        exclude = rest.pop("exclude", None) or ()
+        rest.pop("scan", None)  # A table's pictures have no index.
+        return audit_table(Path(root), default_ranker().using(**rest), lang, exclude)
     gallery = opened(root, settings)
     ranker = gallery.ranker.using(method="sense", lang=gallery.ranker.language(lang))
     matcher = ClassMatcher(ranker.tools())

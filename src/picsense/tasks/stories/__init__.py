@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from picsense.documents.corrections import YES, Unplaced, warn_of_unplaced
 from picsense.documents.corrections.rows import warn_of_damage
@@ -25,6 +25,7 @@ from picsense.documents.stories.records import Sentence, Story
 from picsense.documents.stories.table import Correction, Draft, drafts_of, read_rows
 from picsense.errors import InputError
 from picsense.indexing.gallery import Folders, Gallery
+from picsense.keywords import TaskKeywords
 from picsense.language.files import read_text
 from picsense.language.sentences import paragraphs
 from picsense.language.tables import read_tables
@@ -54,7 +55,7 @@ def story(
     *,
     lang: str | None = None,
     corrections: StrPath | None = None,
-    **settings: Any,
+    **settings: Unpack[TaskKeywords],
 ) -> Story:
     """A picture for each word that has one. `picsense.library.stories.save` writes the result.
 
