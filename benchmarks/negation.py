@@ -4,7 +4,8 @@ python benchmarks/negation.py [--errors] [SET...]
 
 The sets are in negation/. Each line has a language and a sentence, in which [a word] is denied and
 {a word} is not. Other words are not scored. All are model-written and model-labelled.
-`development` was in view while the mechanism was made; `test` was not, and is the default.
+`development` was in view while the mechanism was made. `test` and `rules` were not, and are the
+default. `rules` has the lists of acts that social stories and classroom rules are made of.
 """
 
 import re
@@ -30,7 +31,7 @@ def outcomes(labelled: str, lang: str, library: picsense.Library) -> Iterator[tu
 
 def main() -> None:
     library = picsense.Library(None, measured())
-    for name in [each for each in sys.argv[1:] if each != "--errors"] or ["test"]:
+    for name in [each for each in sys.argv[1:] if each != "--errors"] or ["test", "rules"]:
         lines = (SETS / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
         scored = []
         for lang, labelled in (line.split("\t") for line in lines):

@@ -23,7 +23,8 @@ class Source(NamedTuple):
 class Negation:
     """How a language denies. Each is a list as in `Language`, and a word may be in several.
 
-    `ne+pas` is a "ne" that has a "pas" nearby, with no punctuation between them.
+    `ne+pas` is a "ne" that has a "pas" nearby, with no punctuation between them. An entry's own
+    words have punctuation between them only if it is written so: `never,_ever`.
     """
 
     before: str = ""
@@ -41,6 +42,8 @@ class Negation:
     """What leads from such a verb to the act: "dejar *de* pegar"."""
     gerund: str = ""
     """The act's ending, where it needs no link."""
+    infinitives: str = ""
+    """The infinitive's endings, if they tell a verb from a noun."""
 
     auxiliaries: str = ""
     """Verbs that leave the denial to the word after them: "*am* not scared"."""
@@ -50,6 +53,8 @@ class Negation:
     """Verbs that also share it with their object: "do not *make* noise"."""
     approving: str = ""
     """Words that share it with the act that they judge: "hitting is not *okay*"."""
+    disapproving: str = ""
+    """Words that by themselves deny the act that they judge: "it is *wrong* to hit"."""
 
     alternatives: str = ""
     """Conjunctions that carry a denial on: "kick *or* bite"."""

@@ -8,18 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from picsense.disambiguation import disambiguate
+from picsense.disambiguation import Meaning, disambiguate
 from picsense.disambiguation.tagging import tag
 from picsense.language import LANGUAGES, inflection, text
 from picsense.language.records import Negation
 from picsense.language.text import Span
-from picsense.lexicon import usage_at
+from picsense.lexicon import Usage, usage_at
 from picsense.protocol import Tools
 
 TRIGGERS = frozenset({"before", "around", "narrow"})
 """The roles of the words that deny."""
+MAY_DENY = TRIGGERS | {"stopping", "disapproving"}
 _CONJUNCTIONS = frozenset({"alternatives", "additions", "ends"})
 _INFLECTED = frozenset({"auxiliaries", "passing", "light", "approving", "stopping"})
+_ENDINGS = frozenset({"gerund", "infinitives"})
+_ACTS = frozenset({"noun.act", "noun.event"})
 _PUNCTUATION = re.compile(r"[^\w\s'’-]|\s-|-\s")
 _REACH = 12  # Words on each side, within which an entry's partner is looked for.
 
@@ -28,6 +31,7 @@ class _Entry(NamedTuple):
     role: str
     words: list[str]
     partner: str
+    marks: list[str]
 
 
 @dataclass(eq=False)
@@ -57,18 +61,37 @@ class Token:
         # The tagger also knows the names and the verbs' forms that the lexicon lacks.
         if (tags := tag(usage, self.tools)) and tags.likeliest_class in ("v", "name"):
             return "v" if tags.likeliest_class == "v" else ""
-        meaning = disambiguate(usage, self.tools)
-        if meaning.no_sense >= 0.5:
-            return ""
-        chances: dict[str, float] = {}
-        for sense, chance in zip(meaning.senses, np.exp(meaning.log_chances), strict=True):
-            chances[sense.pos] = chances.get(sense.pos, 0) + chance
-        return max(chances, key=chances.__getitem__, default="n")
+        return "" if self._meaning.no_sense >= 0.5 else _likeliest_pos(self._meaning)
+
+    @cached_property
+    def _meaning(self) -> Meaning:
+        return disambiguate(usage_at(self.sentence, self.span, self.lang), self.tools)
 
     @property
     def may_be_a_verb(self) -> bool:
-        senses = self.tools.lexicon.senses(self.key, self.lang)
-        return self.pos == "v" or any(sense.pos == "v" for sense in senses)
+        return self.pos == "v" or any(sense.pos == "v" for sense in self._meaning.senses)
+
+    @property
+    def suggests_an_act(self) -> bool:
+        """Whether it names one even as a noun, as "punch" does, or is by itself mostly a verb."""
+        if any(sense.category in _ACTS for sense in self._meaning.senses[:1]):
+            return True
+        return _likeliest_pos(disambiguate(Usage(self.key, self.key, self.lang), self.tools)) == "v"
+
+    @property
+    def is_gerund(self) -> bool:
+        return self.key.endswith(_endings(self.lang, "gerund")) and self.may_be_a_verb
+
+    @property
+    def is_infinitive(self) -> bool:
+        """By its ending, so never in English."""
+        return self.key.endswith(_endings(self.lang, "infinitives")) and self.is_a_verbs_lemma
+
+    @property
+    def is_a_verbs_lemma(self) -> bool:
+        verbs = (sense for sense in self._meaning.senses if sense.pos == "v")
+        is_listed = any(self.key in sense.lemmas for sense in verbs)  # "Feed" is a past of "fee".
+        return is_listed or (self.may_be_a_verb and self.forms == {self.key})
 
     @property
     def is_content(self) -> bool:
@@ -88,6 +111,17 @@ class Token:
         return self.key in text.kind(self.lang, *lists)
 
 
+def _likeliest_pos(meaning: Meaning) -> str:
+    chances: dict[str, float] = {}
+    for sense, chance in zip(meaning.senses, np.exp(meaning.log_chances), strict=True):
+        chances[sense.pos] = chances.get(sense.pos, 0) + chance
+    return max(chances, key=chances.__getitem__, default="n")
+
+
+def _endings(lang: str, kind: str) -> tuple[str, ...]:
+    return tuple(getattr(LANGUAGES[lang].negation, kind).split())
+
+
 @dataclass
 class Clause:
     """The words between two conjunctions or marks of punctuation. It may be an item of a list."""
@@ -100,7 +134,7 @@ class Clause:
 def clauses_of(sentence: str, lang: str, tools: Tools) -> list[Clause]:
     """None at all if no word of the sentence can deny."""
     tokens = list(_tokens(sentence, lang, tools))
-    if not any(token.roles & {*TRIGGERS, "stopping"} for token in tokens):
+    if not any(token.roles & MAY_DENY for token in tokens):
         return []
     clauses, has_trigger = [Clause("")], False
     for place, token in enumerate(tokens):
@@ -147,7 +181,9 @@ def _tokens(sentence: str, lang: str, tools: Tools) -> Iterator[Token]:
 
 def _stands_at(entry: _Entry, words: list[Token], place: int) -> bool:
     there = words[place : place + len(entry.words)]
-    if len(there) < len(entry.words) or (there[1:] and _marks_between(there[0], there[-1])):
+    if len(there) < len(entry.words):
+        return False
+    if there[1:] and _marks_between(there[0], there[-1]) not in ([], entry.marks):
         return False
     for wanted, word in zip(entry.words, there, strict=True):
         if wanted not in (word.forms if entry.role in _INFLECTED else {word.key}):
@@ -166,9 +202,10 @@ def _marks_between(one: Token, other: Token) -> list[str]:
 def _entries(lang: str) -> dict[str, list[_Entry]]:
     """By their first words."""
     entries: dict[str, list[_Entry]] = {}
-    for role in (each.name for each in fields(Negation) if each.name != "gerund"):
+    for role in (each.name for each in fields(Negation) if each.name not in _ENDINGS):
         for written in getattr(LANGUAGES[lang].negation, role).split():
             own, _, partner = written.partition("+")
             words = text.tokens(own, lang)
-            entries.setdefault(words[0], []).append(_Entry(role, words, partner))
+            marks = _PUNCTUATION.findall(own)
+            entries.setdefault(words[0], []).append(_Entry(role, words, partner, marks))
     return entries
