@@ -2,11 +2,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DATA := ../shared/data
+# Where the last release is installed, to be timed beside.
+export RELEASED ?= .released/0.2.0
 export ORT_DISABLE_TELEMETRY := 1
 # Idle threads that spin would take the other worker's core.
 PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo quick test lint bench accuracy weights generated
+.PHONY: demo quick test lint bench bench-long accuracy weights generated
 
 demo: .venv/.installed
 	$(BIN)/picsense demo
@@ -25,14 +27,13 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
-bench: .venv/.installed-dev .released/bin/picsense
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/released.py
-	$(BIN)/python benchmarks/scale.py
-	$(BIN)/python benchmarks/server.py
-	$(BIN)/python benchmarks/lists.py
-	$(BIN)/python benchmarks/story_speed.py
-	$(BIN)/python benchmarks/fidelity.py
+# For some of the rows: make bench ARGS="deck story"
+bench: .venv/.installed-dev $(RELEASED)/bin/picsense
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+bench-long: .venv/.installed-dev $(RELEASED)/bin/picsense
+	$(BIN)/python benchmarks/speed.py large-photos by-phrase million
+	for name in scale server lists fidelity; do $(BIN)/python benchmarks/$$name.py || exit 1; done
 
 # For another encoder or precision: make accuracy MODEL=… PRECISION=…
 accuracy: .venv/.installed
@@ -53,11 +54,10 @@ generated: .venv/.installed-dev
 	$(BIN)/python tools/embed_symbols.py
 	$(BIN)/python tools/fit_matcher $(DATA)
 
-# 0.1.0, to be timed beside.
-.released/bin/picsense:
-	$(PYTHON) -m venv .released
-	git archive --format tar.gz --prefix picsense/ --output .released/picsense.tar.gz 8413cab
-	.released/bin/pip install --quiet .released/picsense.tar.gz
+$(RELEASED)/bin/picsense:
+	$(PYTHON) -m venv $(RELEASED)
+	git archive --format tar.gz --prefix picsense/ --output $(RELEASED)/picsense.tar.gz 785cd05
+	$(RELEASED)/bin/pip install --quiet $(RELEASED)/picsense.tar.gz
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -22,8 +22,6 @@ from picsense.store.cache import cache_dir
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 PICSENSE = str(Path(sys.executable).with_name("picsense"))
-RELEASED = str(Path(__file__).resolve().parents[1] / ".released" / "bin" / "picsense")
-"""0.1.0, which `make bench` installs beside."""
 QUESTIONS = [
     ("crane", "construction crane"),
     ("seal", "wax seal"),
@@ -37,6 +35,7 @@ _BUILT = cache_dir()
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -47,7 +46,7 @@ def run(*command: object, **environment: str) -> Run:
         began = time.perf_counter()
         # GNU time, because a child of this process would inherit its peak memory.
         done = subprocess.run(
-            ["/usr/bin/time", "-f", "%M", *map(str, command)],
+            ["/usr/bin/time", "-f", " %U %S %M", *map(str, command)],
             stdout=output,
             stderr=errors,
             env=os.environ | environment,
@@ -57,23 +56,32 @@ def run(*command: object, **environment: str) -> Run:
         errors.seek(0)
         if done.returncode:
             raise SystemExit(f"{command} failed:\n{errors.read()}")
-        return Run(seconds, int(errors.read().split()[-1]) / 1024, output.read())
+        user, system, kilobytes = map(float, errors.read().split()[-3:])
+        return Run(seconds, user + system, kilobytes / 1024, output.read())
 
 
-def compare(work: str, theirs: Sequence[Run], ours: Sequence[Run]) -> None:
-    """A table's row: both medians, their ratio, and our peak memory."""
+def print_headings() -> None:
+    print("| Work | Against | Its time | Ours | Times faster | In CPU time | Its memory | Ours |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|", flush=True)
+
+
+def compare(work: str, against: str, theirs: Sequence[Run], ours: Sequence[Run]) -> None:
+    """Print a table's row: both median times, their ratio, that of CPU time, and peak memory."""
     slow, fast = (median(each.seconds for each in runs) for runs in (theirs, ours))
-    memory = max(each.megabytes for each in ours)
-    cells = (work, f"{slow:.3g} s", f"{fast:.3g} s", f"{slow / fast:.3g}", f"{memory:.0f} MB")
-    print(f"| {' | '.join(cells)} |", flush=True)
+    more, less = (median(each.cpu_seconds for each in runs) for runs in (theirs, ours))
+    times = f"{slow:.3g} s", f"{fast:.3g} s", f"{slow / fast:.3g}", f"{more / less:.3g}"
+    memory = (f"{max(each.megabytes for each in runs):.0f} MB" for runs in (theirs, ours))
+    print(f"| {' | '.join([work, against, *times, *memory])} |", flush=True)
 
 
-def new_cache(folder: Path, shared: Sequence[str] = ("models", "lexicon", "symbols")) -> str:
-    """A cache with no vectors, which shares what is built in the user's own."""
+def new_cache(
+    folder: Path, shared: Sequence[str] = ("models", "lexicon", "symbols"), built: Path = _BUILT
+) -> str:
+    """A cache with no vectors, which shares these parts of the cache `built`."""
     folder.mkdir()
     for part in shared:
-        (_BUILT / part).mkdir(parents=True, exist_ok=True)
-        (folder / part).symlink_to(_BUILT / part)
+        (built / part).mkdir(parents=True, exist_ok=True)
+        (folder / part).symlink_to(built / part)
     return str(folder)
 
 

@@ -19,14 +19,21 @@ def words(locale: str) -> dict[str, str]:
     return {row["key"]: row[f"text:{locale[:2]}"] for row in csv.DictReader(lines)}
 
 
-def main() -> None:
+def entries() -> list[tuple[str, str]]:
     german, english = words("de_de"), words("en_us")
-    rows = [(german[key], english[key]) for key in german if key in english]
+    return [(german[key], english[key]) for key in german if key in english]
+
+
+def write_list(path: Path, rows: list[tuple[str, str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("German", "English"), *rows])
+
+
+def main() -> None:
     with TemporaryDirectory() as scratch:
         vocabulary, deck = Path(scratch, "list.csv"), Path(scratch, "deck.apkg")
         for times, name in ((1, "first run"), (1, "warm"), (10, "warm")):
-            with vocabulary.open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file).writerows([("German", "English"), *rows * times])
+            write_list(vocabulary, entries() * times)
             done = run(PICSENSE, "illustrate", vocabulary, SYMBOLS, "-o", deck, "--json")
             cards = json.loads(done.output)["entries"]
             flags = Counter(note.split(":")[0] for card in cards for note in card["notes"])

@@ -1,68 +1,138 @@
-"""Folders, beside picsense 0.1.0: whole processes, alternating, each with a cache of its own."""
+"""The rows of `speed.py` beside picsense 0.2.0. Each side has a cache of its own.
 
+RELEASED names the environment that has 0.2.0, and RELEASED_CACHE where its models are built.
+ROUNDS is how often each side does the work.
+"""
+
+import json
+import os
 import shutil
-import subprocess
-import time
-from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
+from tempfile import mkdtemp
 
-import psutil
-from common import DATA, PICSENSE, QUESTIONS, RELEASED, compare, new_cache, run, scratch_cache
+from common import DATA, PICSENSE, QUESTIONS, Run, compare, new_cache, run, table
+from lists import entries, write_list
 from synthetic import indexed_folder
 
-PROGRAMS = (RELEASED, PICSENSE)
+RELEASED = Path(os.environ.get("RELEASED", Path(__file__).parents[1] / ".released" / "0.2.0"))
+RELEASED_CACHE = Path(os.environ.get("RELEASED_CACHE", RELEASED / "cache")).absolute()
+ROUNDS = int(os.environ.get("ROUNDS", "2"))
 
 
-def photos(scratch: Path) -> None:
-    folder, indexing, searching = DATA / "objects" / "photos", [], []
-    for number in range(2):
-        both = {p: new_cache(scratch / f"{number}-{side}") for side, p in enumerate(PROGRAMS)}
-        indexing.append([run(p, "index", folder, PICSENSE_CACHE=c) for p, c in both.items()])
-        for question in QUESTIONS:
-            command = ("search", *question, folder)
-            searching.append([run(p, *command, PICSENSE_CACHE=c) for p, c in both.items()])
-    compare("`index` of 1,000 photos", *zip(*indexing, strict=True))
-    compare("A new `search` of them", *zip(*searching, strict=True))
+@dataclass(frozen=True)
+class Side:
+    programs: Path
+    environment: dict[str, str]
+
+    def __call__(self, *arguments: object, program: str = "picsense") -> Run:
+        return run(self.programs / program, *arguments, **self.environment)
+
+    @property
+    def cache(self) -> Path:
+        return Path(self.environment["PICSENSE_CACHE"])
+
+    def copy(self) -> "Side":
+        """With a copy of its cache, so that what it does next is new each time."""
+        cache = mkdtemp(dir=self.cache.parent)
+        shutil.copytree(self.cache, cache, symlinks=True, dirs_exist_ok=True)
+        return replace(self, environment=self.environment | {"PICSENSE_CACHE": cache})
 
 
-def own_memory(*command: object) -> float:
-    """The peak in MB, without the pages of mapped files, which the system's cache holds anyway."""
-    peak = 0
-    with psutil.Popen([*map(str, command)], stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                memory = process.memory_info()
-                peak = max(peak, memory.rss - memory.shared)
-            time.sleep(0.002)
-    return peak / 2**20
+def both(scratch: Path) -> list[Side]:
+    """0.2.0, and then this version, with their models built and no vectors."""
+    its_cache = new_cache(scratch / "theirs", built=RELEASED_CACHE)
+    theirs = {"PICSENSE_CACHE": its_cache, "PYTHONPATH": ""}
+    ours = {"PICSENSE_CACHE": new_cache(scratch / "ours")}
+    sides = [Side(RELEASED / "bin", theirs), Side(Path(PICSENSE).parent, ours)]
+    for side in sides:
+        side("download")
+    return sides
+
+
+def row(work: str, rounds: list[list[Run]]) -> None:
+    compare(work, "0.2.0", *zip(*rounds, strict=True))
+
+
+def deck(side: Side, rows: list[tuple[str, str]]) -> Run:
+    write_list(words := side.cache / "list.csv", rows)
+    (made := side.cache / "deck.apkg").unlink(missing_ok=True)
+    return side("illustrate", words, "-o", made)
+
+
+def new_deck(scratch: Path) -> None:
+    sides = both(scratch)
+    for side in sides:  # It indexes the symbols, and builds the language's tables.
+        deck(side, [("der Igel", "hedgehog")])
+    thirds = [entries()[number % 3 :: 3][:200] for number in range(ROUNDS)]
+    rounds = [[deck(side.copy(), rows) for side in sides] for rows in thirds]
+    row("A deck of 200 new entries over the symbols", rounds)
+
+
+def deck_again(scratch: Path) -> None:
+    sides, rows = both(scratch), entries()
+    _, *rounds = ([deck(side, rows) for side in sides] for _ in range(1 + ROUNDS))
+    row(f"The {len(rows)}-entry deck again", rounds)
+
+
+def story(scratch: Path) -> None:
+    """Of sentences from Wikipedia. Each round has others."""
+
+    def tell(side: Side, sentences: list[str]) -> Run:
+        (text := side.cache / "story.txt").write_text(" ".join(sentences), "utf-8")
+        return side("story", text, "-o", side.cache / "story.html")
+
+    sides, new, changed = both(scratch), [], []
+    for side in sides:
+        tell(side, ["The dog barks."])
+    prose = [each["sentence"] for each in table(DATA / "sentences" / "coarse.tsv")]
+    for number in range(ROUNDS):
+        third, copies = prose[number % 3 :: 3], [side.copy() for side in sides]
+        ends = accumulate(len(sentence.split()) for sentence in third)
+        sentences = third[: 1 + sum(end < 2000 for end in ends)]
+        new.append([tell(side, sentences) for side in copies])
+        sentences[len(sentences) // 2] = third[-1]
+        changed.append([tell(side, sentences) for side in copies])
+    row("A new story of 2,000 words", new)
+    row("The same again, with one sentence changed", changed)
+
+
+def large_folder(scratch: Path, size: int) -> tuple[Path, list[Side]]:
+    """A folder of random vectors, and both sides with it indexed."""
+    indexed_folder(folder := scratch / "large", size)
+    sides = both(scratch)
+    for side in sides:
+        for part in ("vectors", "indexes"):
+            shutil.copytree(scratch / "cache" / part, side.cache / part, dirs_exist_ok=True)
+        side("index", folder)
+    return folder, sides
+
+
+def open_library(scratch: Path) -> None:
+    """The times are of one call, and the memory is the whole process's."""
+    folder, sides = large_folder(scratch, 100_000)
+    command = (Path(__file__).with_name("open_library.py"), folder, json.dumps(QUESTIONS))
+    rounds = [[side(*command, program="python") for side in sides] for _ in range(ROUNDS)]
+    calls = [[replace(each, **json.loads(each.output)) for each in pair] for pair in rounds]
+    row("A search of an open `Library` of 100,000", calls)
+
+
+def index(scratch: Path) -> None:
+    sides, folder = both(scratch), DATA / "objects" / "photos"
+    rounds = [[side.copy()("index", folder) for side in sides] for _ in range(ROUNDS)]
+    row("`index` of 1,000 photos", rounds)
 
 
 def million(scratch: Path) -> None:
-    indexed_folder(folder := scratch / "million", 1_000_000)
-    theirs = {"PICSENSE_CACHE": str(shutil.copytree(scratch / "cache", scratch / "old", True))}
-    first = run(PICSENSE, "index", folder)
-    print(f"Upgrading the index, once: {first.seconds:.0f} s, {first.megabytes:.0f} MB")
-    rounds = []
-    for (word, phrase), (other, its_phrase) in zip(QUESTIONS[:3], QUESTIONS[2:], strict=True):
-        rounds.append(
-            [
-                run(RELEASED, "search", word, phrase, folder, **theirs),
-                run(PICSENSE, "search", word, phrase, folder),
-                run(PICSENSE, "search", other, f"big {its_phrase}", folder, "--no-scan"),
-            ]
-        )
+    folder, sides = large_folder(scratch, 1_000_000)
+    new, unscanned, added = [], [], []
+    for word, phrase in QUESTIONS[:ROUNDS]:
+        new.append([side("search", word, phrase, folder) for side in sides])
+        command = ("search", word, f"big {phrase}", folder, "--no-scan")
+        unscanned.append([side(*command) for side in sides])
         (folder / "500" / f"{word}.jpg").write_bytes(next(folder.glob("0/*")).read_bytes())
-        rounds[-1].append(run(PICSENSE, "search", word, f"old {phrase}", folder))
-    old, new, unscanned, changed = zip(*rounds, strict=True)
-    compare("A new `search` of a million", old, new)
-    compare("The same after a file was added", old, changed)
-    compare("The same with `--no-scan`", old, unscanned)
-    print(f"Its own memory: {own_memory(PICSENSE, 'search', 'bat', 'fruit bat', folder):.0f} MB")
-
-
-if __name__ == "__main__":
-    with scratch_cache() as scratch:
-        run(RELEASED, "download")
-        print("| work | 0.1.0 | picsense | times faster | peak memory |")
-        photos(scratch)
-        million(scratch)
+        added.append([side("search", word, f"old {phrase}", folder) for side in sides])
+    row("A new `search` of a million", new)
+    row("The same, after a file was added", added)
+    row("The same, with `--no-scan`", unscanned)

@@ -1,11 +1,10 @@
-"""Large inputs: a folder of 100,000 pictures, long lists, and the train phrases."""
+"""The other commands, on small and large inputs, with no peer."""
 
 import shutil
 import time
 from pathlib import Path
-from statistics import median
 
-from common import DATA, PICSENSE, QUESTIONS, run, scratch_cache, table
+from common import DATA, PICSENSE, run, scratch_cache, table
 from synthetic import indexed_folder
 
 import picsense
@@ -24,12 +23,6 @@ def large_folder(scratch: Path) -> None:
     report("index of 100,000 unchanged files", "index", folder)
     report("search of 100,000, from process start", "search", "seal", "grey seal", folder)
     report("sort of 100,000, from process start", "sort", "seal", folder)
-    library, times = picsense.Library(folder), []
-    for word, phrase in QUESTIONS * 2:
-        began = time.perf_counter()
-        library.search(word, phrase)
-        times.append(time.perf_counter() - began)
-    print(f"search of 100,000, loaded, again: {1000 * median(times[len(QUESTIONS) :]):.0f} ms")
 
 
 def real_folder(scratch: Path) -> None:
@@ -72,8 +65,18 @@ def opi_steps() -> None:
         print(f"opi steps 1 to 3, train, {lexicon}: {seconds:.1f} s; step 1 fires {whole} times")
 
 
+def short_commands(scratch: Path) -> None:
+    for command in (["--help"], ["senses", "bat"], ["senses", "seal", "grey seal"], ["demo"]):
+        print(f"picsense {' '.join(command)}: {run(PICSENSE, *command).seconds:.2f} s")
+    first = run(PICSENSE, "download", PICSENSE_CACHE=str(scratch / "first"))
+    print(
+        f"First run, with the wordnets' download: {first.seconds:.0f} s, {first.megabytes:.0f} MB"
+    )
+
+
 if __name__ == "__main__":
     with scratch_cache() as scratch:
+        short_commands(scratch)
         opi_steps()
         real_folder(scratch)
         large_folder(scratch)
