@@ -245,7 +245,7 @@ def test_errors_name_the_cause(filed, tmp_path):
 def test_a_picture_meets_the_rivals_again_only_for_a_close_call(filed, monkeypatch):
     names = ["dog", "cat", "horse", "apple", "turkey", "goose"]
     met, terms = [], Query.terms
-    monkeypatch.setattr(Query, "terms", lambda self, x: met.append(len(x)) or terms(self, x))
+    monkeypatch.setattr(Query, "terms", lambda q, x, *t: met.append(len(x)) or terms(q, x, *t))
     counts = []
     for good in (63, 127):  # The layout is told from as many pictures both times.
         folders = {name: f"{name} " * good + names[n - 1] for n, name in enumerate(names)}

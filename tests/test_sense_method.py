@@ -40,7 +40,16 @@ def terms_of(prompts, texts, rivals, picture, speaks_for=None, against=None):
     axes, shape = np.eye(len(picture), dtype=np.float32), (len(prompts.each), len(rivals))
     speaks_for = np.zeros(shape) if speaks_for is None else np.float32(speaks_for)
     against = np.ones(shape) if against is None else np.float32(against)
-    query = Query(prompts, axes[texts], 0 * axes[texts], axes[rivals], speaks_for, against, 1)
+    query = Query(
+        prompts,
+        axes[texts],
+        0 * axes[texts],
+        axes[rivals],
+        speaks_for,
+        against,
+        1,
+        axes[rivals].mean(0),
+    )
     rows = query.terms(np.float32([picture]))[:, 0]
     return [{t: value for t, value in zip(model.TERMS, row, strict=True) if value} for row in rows]
 
@@ -237,10 +246,10 @@ def test_searching_all_photos_is_no_worse_than_by_phrase(photos):
 @pytest.mark.data
 def test_a_large_folder_has_the_same_best_pictures_as_if_all_were_examined(photos, monkeypatch):
     words = ["flower", "bird", "golf club", "violin"]
-    quick = [photos.search(word, top=5) for word in words]
-    monkeypatch.setattr(constants, "COMPARED_AT_ONCE", 10**6)
-    for word, ranking in zip(words, quick, strict=True):
-        whole = photos.search(word, top=5)
+    examined = [photos.search(word, top=5) for word in words]
+    monkeypatch.setattr(constants, "MOST_SCORED", 128)
+    for word, whole in zip(words, examined, strict=True):
+        ranking = photos.search(word, top=5)
         assert ranking.fitting == whole.fitting
         assert (ranking.best.path, ranking.best.match) == pytest.approx(
             (whole.best.path, whole.best.match), abs=1e-4

@@ -45,7 +45,7 @@ def test_kinds_of_dog_are_dogs_and_cranes_are_two_things(ranker, tmp_path):
 
 @pytest.mark.parametrize("is_calibrated", [True, False])
 def test_every_picture_is_judged_however_many_fit(tmp_path, monkeypatch, is_calibrated):
-    monkeypatch.setattr(constants, "MOST_COMPARED", 280)
+    monkeypatch.setattr(constants, "MOST_SCORED", 280)
     for number in range(300):
         Image.new("RGB", (2, 2), (255, number % 20, number // 20)).save(tmp_path / f"{number}.png")
     weights = Weights(match=Logistic(1, 5) if is_calibrated else None)

@@ -59,6 +59,10 @@ class Candidates:
     """What a symbol set's table says of them. It is given when the names are."""
     picture: "Callable[[int], Picture] | None" = field(default=None, repr=False)
     """The picture at a position, for another encoder to embed through its cache."""
+    derived: Callable[[bytes, Callable[[Packed], Floats]], Floats] | None = field(
+        default=None, repr=False
+    )
+    """Given a key and a function from vectors to rows, it returns the rows. An index keeps them."""
 
     def similarity(self, queries: Floats) -> Floats:
         """Cosines: a row for each query vector, a column for each candidate."""

@@ -1,8 +1,9 @@
 """What is indexed of a folder: its shards, read as one."""
 
 import os
+import threading
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -16,7 +17,10 @@ from picsense.pictures.folders import Folder
 from picsense.pictures.reading import Picture
 from picsense.protocol import Candidates
 from picsense.results import Pool, Skipped
+from picsense.store.entries import digest
+from picsense.support import progress
 from picsense.support.columns import Keys, Stacked
+from picsense.support.vectors import Floats, Packed
 from picsense.symbols import mulberry
 
 if TYPE_CHECKING:
@@ -34,7 +38,11 @@ class Contents:
         self.skipped = [Skipped(str(self.folder / path), reason) for path, reason in unread]
         self.digests = Keys(np.concatenate([shard.digests for shard in shards]))
         vectors = Stacked([shard.vectors for shard in shards if len(shard)])
-        self.candidates = Candidates(vectors, self.digests, self._image, picture=self._picture)
+        self.candidates = Candidates(
+            vectors, self.digests, self._image, picture=self._picture, derived=self._derived
+        )
+        self._kept: dict[bytes, Floats] = {}
+        self._deriving = threading.Lock()
 
     def path(self, place: int) -> str:
         return str(self.folder / self.relative_paths[place])
@@ -57,6 +65,20 @@ class Contents:
         relative, paths = os.path.relpath(path, self.folder), self.relative_paths
         place = bisect_left(paths, relative)
         return self.digests[place] if place < len(paths) and paths[place] == relative else None
+
+    def _derived(self, key: bytes, compute: Callable[[Packed], Floats]) -> Floats:
+        """A shard's rows are stored beside it, so a change to the folder leaves the others'."""
+        with self._deriving:
+            if key not in self._kept:
+                names = {s: f"{s.name}.{digest(key).hex()}" for s in self.shards if len(s)}
+                found = {shard: self._store.derived(name) for shard, name in names.items()}
+                missing = [shard for shard, arrays in found.items() if arrays is None]
+                for shard in progress.track(missing, "Preparing for searches", len(missing)):
+                    found[shard] = made = {"rows": compute(shard.vectors)}
+                    if shard.name:  # A half-built shard has none.
+                        self._store.keep_derived(names[shard], made)
+                self._kept[key] = np.concatenate([each["rows"] for each in found.values() if each])
+            return self._kept[key]
 
     def _image(self, place: int) -> "Image":
         return self._picture(place).read().pixels(None)

@@ -17,6 +17,7 @@ from picsense.indexing.contents import Contents
 from picsense.indexing.index import Index
 from picsense.indexing.pictograms import Pictograms, refuse
 from picsense.loading import Models
+from picsense.matching import prepare_index
 from picsense.models.devices import EIGHT_BITS
 from picsense.models.embedding import Embedder
 from picsense.models.roles import Encoder
@@ -117,7 +118,9 @@ class Gallery:
             if is_own:
                 self._keep(embedder.encoder, [index])
             new += index.update(embedder, elsewhere if is_own else None)
-            folders.append(index.contents(embedder))
+            folders.append(contents := index.contents(embedder))
+            if is_own and contents.relative_paths and self.ranker.method.name == "sense":
+                prepare_index(contents.candidates, tools)
         pictures = sum(len(folder.relative_paths) for folder in folders)
         skipped = [each for folder in folders for each in folder.skipped]
         return IndexReport(pictures, new, skipped, tools.encoder.name, tools.encoder.precision)

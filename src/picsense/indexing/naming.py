@@ -5,10 +5,6 @@ That takes a second for 100,000 pictures, so the result is stored until the fold
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from picsense.indexing.shard import Shard, column
 from picsense.indexing.shard_store import ShardStore
@@ -19,8 +15,6 @@ from picsense.store.entries import digest
 from picsense.store.mapped import Arrays
 from picsense.support.columns import Texts
 
-_COLUMNS = ("keywords", "spellings", "spelled")
-
 
 def names_of(
     folder: Path, shards: Sequence[Shard], store: ShardStore, is_set: bool
@@ -30,7 +24,7 @@ def names_of(
     # No shard's name covers a table outside the folder, and a half-built shard has no name.
     may_keep = all(shard.name for shard in shards) and not tables_beside(folder)
     stored = "names-" + digest(ascii([is_set, *(shard.name for shard in shards)]).encode()).hex()
-    if may_keep and (arrays := store.derived(stored)) and _is_whole(arrays):
+    if may_keep and (arrays := store.derived(stored)):
         return _names(paths, arrays)
 
     tables = Tables(folder, paths, column(shards, "tables"), with_sets=not is_set)
@@ -46,21 +40,16 @@ def names_of(
     if tables.listed:
         return Names(paths, keywords, tables.listed)
     distinct, spelled = Spellings.of(paths, keywords)
-    columns = Texts.of(keywords).data, distinct.data, spelled
-    made: dict[str, NDArray[Any]] = dict(zip(_COLUMNS, columns, strict=True))
+    made: Arrays = {
+        "keywords": Texts.of(keywords).data,
+        "spellings": distinct.data,
+        "spelled": spelled,
+    }
     if may_keep and not tables.has_faults:  # Otherwise the next run must warn again.
-        store.keep_derived(stored, made | {"checksum": np.frombuffer(_checksum(made), np.uint8)})
+        store.keep_derived(stored, made)
     return _names(paths, made)
 
 
 def _names(paths: Sequence[str], arrays: Arrays) -> Names:
     spellings = Spellings(Texts(arrays["spellings"]), arrays["spelled"])
     return Names(paths, Texts(arrays["keywords"]), spellings=spellings)
-
-
-def _is_whole(arrays: Arrays) -> bool:
-    return {*_COLUMNS, "checksum"} <= {*arrays} and bytes(arrays["checksum"]) == _checksum(arrays)
-
-
-def _checksum(arrays: Arrays) -> bytes:
-    return digest(b"".join(arrays[name].tobytes() for name in _COLUMNS))

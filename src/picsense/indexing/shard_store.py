@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from picsense.errors import StorageError
 from picsense.indexing.catalogue import File
 from picsense.indexing.shard import VERSION, Shard, build_shard, shard_name
@@ -80,22 +82,27 @@ class ShardStore:
             with self._writing(directory):
                 text = json.dumps(manifest)
                 write_file(directory / _MANIFEST, f"{digest(text.encode()).hex()}\n{text}")
-                for name in {*os.listdir(directory)} - {_MANIFEST, *self._opened}:  # noqa: PTH208
-                    with suppress(OSError):  # Windows, while another process has it mapped.
-                        (directory / name).unlink()
+                for name in {*os.listdir(directory)} - {_MANIFEST}:  # noqa: PTH208
+                    if name.partition(".")[0] not in self._opened:
+                        with suppress(OSError):  # Windows, while another process has it mapped.
+                            (directory / name).unlink()
         self._manifest = manifest
 
     def derived(self, name: str) -> mapped.Arrays | None:
-        """What `keep_derived` wrote, or None."""
-        with suppress(OSError, ValueError):
-            return mapped.read(self._directory / name) if self._directory else None
+        """What `keep_derived` wrote. None if it is missing or damaged."""
+        with suppress(OSError, ValueError, KeyError):
+            arrays = {**mapped.read(self._directory / name)} if self._directory else {}
+            if bytes(arrays.pop("checksum")) == _checksum(arrays):
+                return arrays
         return None
 
     def keep_derived(self, name: str, arrays: mapped.Arrays) -> None:
-        """Store arrays that were worked out from the shards. They go when the shards change."""
+        """Store arrays that were worked out from the shards. They go when any shard changes, or if
+        `name` begins with a shard's name and a dot, when that one does."""
         if directory := self._directory:
             with self._writing(directory):
-                mapped.write(directory / name, arrays)
+                checksum = np.frombuffer(_checksum(arrays), np.uint8)
+                mapped.write(directory / name, {**arrays, "checksum": checksum})
 
     def _open(self, name: str) -> Shard | None:
         """None if its file is missing, has changed since it was written, or cannot be parsed."""
@@ -118,6 +125,11 @@ class ShardStore:
         except StorageError as error:
             log.warning("%s Until then, the folder's vectors are loaded for each run.", error)
             self._directory = None
+
+
+def _checksum(arrays: mapped.Arrays) -> bytes:
+    layout = ascii([(name, a.dtype.str, a.shape) for name, a in sorted(arrays.items())])
+    return digest(b"".join([layout.encode(), *(arrays[name].tobytes() for name in sorted(arrays))]))
 
 
 class ShardBuilder:

@@ -7,6 +7,7 @@ and uses only the names that are listed here.
 from picsense.matching.classes import ClassMatcher, ClassScores
 from picsense.matching.constants import LIKELY, MAY_SHOW, SHOWS, StrayRule
 from picsense.matching.matcher import Matcher, Matches
+from picsense.matching.pixels import prepare_index
 from picsense.matching.unwanted import Judged
 from picsense.matching.verdict import Verdict
 from picsense.matching.weights import Options, weights_of
@@ -23,5 +24,6 @@ __all__ = [
     "Options",
     "StrayRule",
     "Verdict",
+    "prepare_index",
     "weights_of",
 ]

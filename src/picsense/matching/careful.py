@@ -57,7 +57,7 @@ class SecondLook:
         found = np.full(len(places), np.nan, np.float32)
         if len(places) and (vectors := self._tools.embed_candidates(candidates, places.tolist())):
             read = np.isin(places, list(vectors))
-            own = replace(candidates, vectors=np.stack([vectors[p] for p in places[read]]))
+            own = Candidates(np.stack([vectors[p] for p in places[read]]), [], candidates.image)
             scores = model.scores(self._pixels().of(own, np.arange(len(vectors))).values)
             assert self._weights.match
             found[read] = self._weights.match.log_odds(scores)

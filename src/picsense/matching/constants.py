@@ -24,12 +24,10 @@ IN_A_SENTENCE = 2
 USUAL_SENSE = 0.1
 """Where each sense is asked for in its own right, one with this chance counts in full."""
 
-# A picture takes as long to compare with the rivals as 500 do with the question. So a search of a
-# large folder takes the likeliest in blocks, until a whole block is hopeless.
-COMPARED_AT_ONCE = 256
-BLOCK = 64
-MOST_COMPARED = 10_000
-HOPELESS = 0.01
+COMPARED_AT_ONCE, SCORED_AT_ONCE = 256, 1024
+"""Pictures: with all the rivals, and from their totals. A block takes some megabytes."""
+MOST_SCORED = 10_000
+"""Of a larger folder, a search scores the likeliest in full, and estimates the rest."""
 
 # Which pictures get a second look, each of which costs five first ones.
 CLOSE_CALL = 2

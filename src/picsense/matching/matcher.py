@@ -234,7 +234,7 @@ def _is_sets_own(named: Named, symbols: Mapping[int, Symbol]) -> bool:
 
 
 def _union(evidence: Evidence, more: Evidence) -> Evidence:
-    """Of the same senses. A name may speak for a picture that was passed over as hopeless."""
+    """Of the same senses. A name may speak for a picture whose score was only estimated."""
     new = ~np.isin(more.places, evidence.places)
     places = np.concatenate([evidence.places, more.places[new]])
     return Evidence(evidence.senses, places, np.hstack([evidence.values, more.values[:, new]]))

@@ -1,6 +1,5 @@
 """The evidence of the pixels: each picture's likeness to each sense, against the rivals'."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +9,10 @@ from picsense.matching.evidence import Evidence, Places
 from picsense.matching.prompts import Prompts, describe
 from picsense.matching.readings import Readings
 from picsense.matching.terms import Query
-from picsense.matching.weights import Weights
+from picsense.matching.weights import Options, Weights, weights_of
 from picsense.protocol import Candidates, Question, Tools
 from picsense.support.parallel import cores, thread_map
 from picsense.support.vectors import Floats, unpack
-
-_IN_TURN = 8  # Blocks. Most searches end within them; the others go on on all cores.
 
 
 class Pixels:
@@ -42,34 +39,37 @@ class Pixels:
         self.senses = [prompt.sense for prompt in prompts.each]
 
     def of_likeliest(self, candidates: Candidates) -> tuple[Floats, Evidence]:
-        """Every candidate's score, and the evidence of those that were compared with the rivals.
+        """Every candidate's score, and the evidence of the likeliest `MOST_SCORED`.
 
-        The other scores are estimates.
+        The other scores are estimates, which leave the rivals out.
         """
-        count, curve = len(candidates.vectors), self._weights.match
-        if count <= constants.COMPARED_AT_ONCE:
+        count, most = len(candidates.vectors), constants.MOST_SCORED
+        if count <= most:
             evidence = self.of(candidates, np.arange(count))
             return model.scores(evidence.values), evidence
         rough = candidates.similarity(self.query.rough(self._weights.numbers))
         scores = model.scores(self.prior[:, None] + rough)
-        most = min(count, constants.MOST_COMPARED)
-        order = np.argpartition(-scores, most - 1)[:most]
-        blocks = _blocks(order[np.lexsort((order, -scores[order]))], constants.BLOCK)
-        done = []
-        for values in self._values(candidates, blocks):
-            done.append(values)
-            exact = model.scores(values)
-            if curve is None or curve.chance(exact.max()) < constants.HOPELESS:
-                break
-        places, values = np.concatenate(blocks[: len(done)]), np.hstack(done)
-        scores += np.mean(exact - scores[blocks[len(done) - 1]])
-        scores[places] = model.scores(values)
-        return scores, Evidence(self.senses, places, values)
+        evidence = self.of(candidates, np.sort(np.argpartition(-scores, most - 1)[:most]))
+        exact, estimated = model.scores(evidence.values), scores[evidence.places]
+        weakest = np.argsort(estimated)[: constants.COMPARED_AT_ONCE]  # Most like the rest.
+        scores += np.mean(exact[weakest] - estimated[weakest])
+        scores[evidence.places] = exact
+        return scores, evidence
 
     def of(self, candidates: Candidates, places: Places) -> Evidence:
-        """The evidence of these candidates, each compared with the rivals."""
-        blocks = _blocks(places, constants.COMPARED_AT_ONCE)
-        return Evidence(self.senses, places, np.hstack([*self._values(candidates, blocks)]))
+        """The evidence of these candidates."""
+        rivals = self._weights.rivals
+        totals = rivals.totals(candidates, self.query.logit_scale) if rivals else None
+
+        def values(block: Places) -> Floats:
+            pictures = unpack(candidates.vectors[block])
+            terms = self.query.terms(pictures, None if totals is None else totals[block])
+            return model.evidence(self.prior, terms, self._weights.numbers)
+
+        size = constants.COMPARED_AT_ONCE if totals is None else constants.SCORED_AT_ONCE
+        blocks = np.split(places, range(size, len(places), size))
+        each = thread_map(values, blocks, cores()) if blocks[1:] else map(values, blocks)
+        return Evidence(self.senses, places, np.hstack([*each]))
 
     def terms(self, candidates: Candidates, place: int) -> dict[str, float]:
         """What each term of the formula adds to a picture's score, for its likeliest sense."""
@@ -79,14 +79,11 @@ class Pixels:
         added = {_short(term): w[term] * value for term, value in named if value and w[term]}
         return added | {"context": model.scores(values).item() - sum(added.values())}
 
-    def _values(self, candidates: Candidates, blocks: Sequence[Places]) -> Iterator[Floats]:
-        def of(block: Places) -> Floats:
-            terms = self.query.terms(unpack(candidates.vectors[block]))
-            return model.evidence(self.prior, terms, self._weights.numbers)
 
-        yield from map(of, blocks[:_IN_TURN])
-        if rest := blocks[_IN_TURN:]:
-            yield from thread_map(of, rest, cores())
+def prepare_index(candidates: Candidates, tools: Tools[Options]) -> None:
+    """Have a folder's index keep what its first search would otherwise work out."""
+    if rivals := weights_of(tools).rivals:
+        rivals.totals(candidates, tools.logit_scale)
 
 
 def _apart(prompts: Prompts, prior: Floats, tools: Tools) -> tuple[Prompts, Floats]:
@@ -103,7 +100,3 @@ def _apart(prompts: Prompts, prior: Floats, tools: Tools) -> tuple[Prompts, Floa
 def _short(term: str) -> str:
     """Without what was asked, which is the same for all of a question's terms."""
     return term if term.startswith("scene") else term.partition(": ")[2]
-
-
-def _blocks(places: Places, size: int) -> list[Places]:
-    return np.split(places, range(size, len(places), size))

@@ -13,8 +13,10 @@ from typing import Any
 import numpy as np
 
 from picsense.lexicon import Lexicon, Sense
-from picsense.matching.constants import AXES
-from picsense.support.vectors import Floats
+from picsense.matching.constants import AXES, COMPARED_AT_ONCE
+from picsense.protocol import Candidates
+from picsense.support.parallel import cores, thread_map
+from picsense.support.vectors import Floats, Packed, unpack
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +40,30 @@ class Rivals:
 
         This is the direction of a linear discriminant, with the covariance shrunk and truncated.
         """
-        centred: Floats = texts - self._mean
+        centred: Floats = texts - self.mean
         return centred if self.axes is None else centred - centred @ self.axes.T @ self.axes
 
     @cached_property
-    def _mean(self) -> Floats:
+    def mean(self) -> Floats:
         mean: Floats = self.vectors.mean(axis=0)
         return mean
+
+    def totals(self, candidates: Candidates, logit_scale: float) -> Floats | None:
+        """A row for each candidate: its best rival's logit, and the sum of all rivals' `shares_of`.
+
+        No question changes them, so an index keeps them. None for candidates that have no index.
+        """
+
+        def of_block(block: Packed) -> Floats:
+            peak, shares = shares_of(self.vectors, logit_scale * unpack(block).T)
+            return np.column_stack([peak, shares.sum(axis=0)])
+
+        def of(vectors: Packed) -> Floats:
+            blocks = np.split(vectors, range(COMPARED_AT_ONCE, len(vectors), COMPARED_AT_ONCE))
+            return np.concatenate([*thread_map(of_block, blocks, cores())])
+
+        name = f"totals over {len(self.names)} rivals at {logit_scale} ".encode()
+        return candidates.derived(name + self.mean.tobytes(), of) if candidates.derived else None
 
     def kinds_of(self, sense: Sense, lexicon: Lexicon) -> set[int]:
         return set(self.kinds.get(key(sense, lexicon), ()))
@@ -92,6 +111,13 @@ class Rivals:
             vectors,
             None if axes is None else axes.astype(np.float32),
         )
+
+
+def shares_of(rivals: Floats, pictures: Floats) -> tuple[Floats, Floats]:
+    """For scaled pictures in columns: the best rival's logit, and each rival's odds against it."""
+    logits = rivals @ pictures
+    peak = logits.max(axis=0)
+    return peak, np.exp(np.subtract(logits, peak, out=logits), out=logits)
 
 
 def key(sense: Sense, lexicon: Lexicon) -> str:

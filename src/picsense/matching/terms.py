@@ -1,15 +1,19 @@
 """The terms of the pixels' formula: a picture's likeness to each prompt and to the rivals."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from picsense.matching import model
 from picsense.matching.constants import DESCRIPTION_SLACK, NAMESAKES
+from picsense.matching.evidence import Places
 from picsense.matching.prompts import Prompt, Prompts
-from picsense.matching.rivals import Rivals
+from picsense.matching.rivals import Rivals, shares_of
 from picsense.protocol import Tools
 from picsense.support.vectors import Floats, logsumexp
+
+_LEAST_LEFT = 0.01  # Of a total. Rounding would swamp a smaller remainder, so that is added up.
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Query:
     """Prompts × rivals: 1 for a kind of that prompt."""
     speaks_against: Floats
     logit_scale: float
+    hub: Floats
+    """The rivals' mean."""
 
     @classmethod
     def of(cls, prompts: Prompts, rivals: Rivals | None, tools: Tools) -> "Query":
@@ -46,18 +52,20 @@ class Query:
             speaks_for,
             speaks_against,
             tools.logit_scale,
+            rivals.mean,
         )
 
-    def terms(self, pictures: Floats) -> Floats:
-        """Prompts × pictures × TERMS."""
-        pictures = self.logit_scale * pictures.T
-        logits, distinct = self.texts @ pictures, self.distinct @ pictures
+    def terms(self, pictures: Floats, totals: Floats | None = None) -> Floats:
+        """Prompts × pictures × TERMS. The pictures' `Rivals.totals` save most of the work."""
+        # A product with a few vectors costs nearly as much as one with all of them.
+        count, products = len(self.texts), self._vectors @ pictures.T
+        logits, distinct, [hub], relatives = np.split(products, [count, 2 * count, 2 * count + 1])
         word, phrase, scene, described = logits[0], logits[1], logits[2], logits[3:]
-        rivals = self.rivals @ pictures
-        peak, hub = rivals.max(axis=0), rivals.mean(axis=0)
-        shares = np.exp(np.subtract(rivals, peak, out=rivals), out=rivals)
-        kinds = peak + np.log(self.speaks_for @ shares + 1e-30)
-        others = peak + np.log(self.speaks_against @ shares + 1e-30)
+        if totals is None:
+            peak, kinds, others = self._from_all(pictures)
+        else:
+            peak, kinds, others = self._from_totals(pictures, relatives, totals)
+        kinds, others = peak + np.log(kinds + 1e-30), peak + np.log(others + 1e-30)
 
         # A name speaks less for a sense where the picture is plainly of another of its senses.
         listed = [row for row, prompt in enumerate(self.prompts.each) if prompt.sense]
@@ -92,7 +100,8 @@ class Query:
                 "unlisted": prompt.sense is None,
                 "constant": 1,
             }
-            values = {f"{self._asked(prompt)}: {term}": value for term, value in own.items()}
+            asked = self._asked(prompt)
+            values = {f"{asked}: {term}": value for term, value in own.items()}
             values["bound: another sense"] = another[row]
             if self.prompts.scene:
                 # A picture of the scene suits it better than it does any one thing's name. An
@@ -118,6 +127,33 @@ class Query:
             own = sum(w.get(f"{asked}: {term}", 0) * vector for term, vector in vectors.items())
             rows.append(own + beyond * (scene - word))
         return np.array(rows)
+
+    def _from_all(self, pictures: Floats) -> tuple[Floats, Floats, Floats]:
+        """The best rival's logit; and for each prompt, its kinds' and the others' shares."""
+        peak, shares = shares_of(self.rivals, self.logit_scale * pictures.T)
+        return peak, self.speaks_for @ shares, self.speaks_against @ shares
+
+    def _from_totals(
+        self, pictures: Floats, relatives: Floats, totals: Floats
+    ) -> tuple[Floats, Floats, Floats]:
+        """The same, from the logits of the `_relatives`: the others have the rest of the total."""
+        peak, total = totals.T
+        shares = np.exp(relatives - peak)
+        kinds = self.speaks_for[:, self._relatives] @ shares
+        others = total - (1 - self.speaks_against[:, self._relatives]) @ shares
+        if (is_lost := (others < _LEAST_LEFT * total).any(axis=0)).any():
+            others[:, is_lost] = self._from_all(pictures[is_lost])[2]
+        return peak, kinds, others
+
+    @cached_property
+    def _relatives(self) -> Places:
+        """The rivals that are some prompt's kinds or namesakes."""
+        return np.flatnonzero((self.speaks_against == 0).any(axis=0))
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        rows = self.texts, self.distinct, self.hub, self.rivals[self._relatives]
+        return self.logit_scale * np.vstack(rows)
 
     def _asked(self, prompt: Prompt) -> str:
         if prompt.is_meaning:

@@ -14,12 +14,12 @@ from picsense.store.files import write_file
 
 Arrays = Mapping[str, NDArray[Any]]
 
-_TYPES = {"U8": "u1", "I16": "<i2", "I32": "<i4", "I64": "<i8"}
+_TYPES = {"U8": "u1", "I16": "<i2", "I32": "<i4", "I64": "<i8", "F32": "<f4"}
 _WORTH_MAPPING = 2**23  # Bytes. A mapped file is held open, and Windows then cannot remove it.
 
 
 def write(path: Path, arrays: Arrays) -> None:
-    """Write arrays of integers, whole or not at all."""
+    """Write arrays of integers or float32, whole or not at all."""
     from safetensors.numpy import save
 
     write_file(path, save(dict(arrays)), durable=True)

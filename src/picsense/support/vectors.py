@@ -19,6 +19,7 @@ Rows = Packed | Stacked
 
 _SCALE = 32767
 _BLOCK = 1024  # Rows widened at once: they stay in the processor's cache.
+_FEW = 8  # Blocks, for which threads are not worth starting.
 
 
 def unit(vectors: ArrayLike) -> Floats:
@@ -34,23 +35,22 @@ def pack(vectors: ArrayLike) -> Packed:
 
 
 def unpack(packed: Packed) -> Floats:
-    return packed.astype(np.float32) / _SCALE
+    return np.divide(packed, _SCALE, dtype=np.float32)
 
 
 def cosines(packed: Rows, queries: Floats) -> Floats:
     """The cosine of each unit query (a row) with each packed vector (a column)."""
     parts = packed.parts if isinstance(packed, Stacked) else [packed]
-    result = np.empty((len(queries), len(packed)), np.float32)
+    blocks = [part[at : at + _BLOCK] for part in parts for at in range(0, len(part), _BLOCK)]
     scaled = (queries / _SCALE).astype(np.float32).T
+    result = np.empty((len(queries), len(packed)), np.float32)
 
     def fill(pair: tuple[Packed, Floats]) -> None:
         rows, columns = pair
-        for start in range(0, len(rows), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            columns[:, block] = (rows[block].astype(np.float32) @ scaled).T
+        columns[:] = (rows.astype(np.float32) @ scaled).T
 
-    pairs = zip(parts, np.hsplit(result, np.cumsum([*map(len, parts)])[:-1]), strict=True)
-    consume(thread_map(fill, pairs, cores()) if len(parts) > 1 else map(fill, pairs))
+    pairs = zip(blocks, np.hsplit(result, np.cumsum([*map(len, blocks)])[:-1]), strict=False)
+    consume(thread_map(fill, pairs, cores()) if len(blocks) > _FEW else map(fill, pairs))
     return result
 
 
