@@ -44,9 +44,37 @@ def library(ranker, tmp_path_factory):
         ("I take a deep breath.", "take a deep breath.", "airways"),
         ("Good job, Sam!", "Good job,", "great"),
         ("Well done!", "Well done!", "great"),
+        ("Well done, Sam!", "Well done,", "great"),
+        ("The Fire Drill", "Fire Drill", None),
+        ("I tell a grown-up.", "grown-up.", None),
+        ("I ask a grown up.", "grown up.", None),
+        ("I have grown up.", "grown up.", "grow_,_to"),
+        ("It is lunch time.", "lunch time.", "lunch_time"),
+        ("I see a black bird.", "bird.", "bird"),
+        ("I wear a T-shirt.", "T-shirt.", "t-shirt"),
+        ("I wear my ear defenders.", "ear defenders.", "ear_muffs"),
     ],
 )
 def test_names_and_set_phrases(library, story, text, picture):
+    units = picsense.story(story, library).units
+    assert {u.text: u.picture and Path(u.picture).stem for u in units}[text] == picture
+
+
+@pytest.mark.parametrize(
+    ("story", "text", "picture"),
+    [
+        ("I do not kick my friends.", "kick", "kick_person_,_to"),
+        ("I do not kick people.", "kick", "kick_person_,_to"),
+        ("The kite landed in a tree.", "landed", None),
+        ("Mum puts on a clean nappy.", "clean", None),
+        ("Dad is painting the fence.", "painting", "paint"),
+        ("I tear up the paper.", "tear up", "tear_,_to"),
+        ("Then we go back to class.", "go back", "return_,_to"),
+        ("I look at the board.", "board.", "blackboard"),
+        ("I put my hand up.", "put my hand up.", "hello"),
+    ],
+)
+def test_a_drawing_stands_only_for_the_everyday_senses_that_it_suits(library, story, text, picture):
     units = picsense.story(story, library).units
     assert {u.text: u.picture and Path(u.picture).stem for u in units}[text] == picture
 

@@ -4,7 +4,7 @@ The lexicon proposes them, and the sense model says whether they are used as one
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from picsense.disambiguation import disambiguate
 from picsense.disambiguation.tagging import tag
@@ -34,8 +34,10 @@ def expression_at(words: Words, first: int, limit: int, lang: str, tools: Tools)
     proposed = [*_compounds(words, first, limit, lang, tools)]
     proposed += _with_an_adjective(words, first, limit, lang, tools)
     proposed += _particle_verbs(words, first, limit, lang, tools)
+    if noun := _compound_noun(words, first, limit, lang, tools):
+        proposed = [each for each in proposed if each.end > noun.end]
     used = (each for each in proposed if _is_used_as_one(each.question, tools))
-    return next(used, Expression(first, first + 1, words.question(first, first + 1)))
+    return next(used, noun or Expression(first, first + 1, words.question(first, first + 1)))
 
 
 def _is_used_as_one(question: Question, tools: Tools) -> bool:
@@ -54,6 +56,40 @@ def _compounds(
         keys = [word.key for word in words.each[first:end]]
         if _is_listed(keys, lang, tools) and not _ends_in_its_verb(words, first, end, tools):
             yield Expression(first, end, words.question(first, end))
+
+
+def _compound_noun(
+    words: Words, first: int, limit: int, lang: str, tools: Tools
+) -> Expression | None:
+    """Two words that are one noun by their grammar, though the sense model may doubt it.
+
+    The lexicon may spell it as one word, as it does "lunch time" and "a grown-up".
+    """
+    is_hyphenated = " " in words.each[first].key
+    end = first + 1 if is_hyphenated else first + 2
+    if end > limit or words.each[first].is_function_word or not LANGUAGES[lang].has_spaces:
+        return None
+
+    def is_noun(place: int) -> bool:
+        tags = None if is_hyphenated else tag(words.question(place, place + 1), tools)
+        return tags is not None and tags.likeliest_class == "n"
+
+    keys, lexicon = [word.key for word in words.each[first:end]], tools.lexicon
+    spaced, has_article = " ".join(keys), words.follows_an_article(first)
+    listed = lexicon.senses(spaced, lang) if _is_listed(keys, lang, tools) else []
+    if any(sense.pos == "n" for sense in listed):
+        # In the title "The Fire Drill", a verb would be inflected, as in "The sun rose".
+        is_bare = lexicon.base_forms(keys[-1], lang) == keys[-1:]
+        has_no_verb = first == 1 and has_article and is_bare
+        is_one = is_noun(first) and (has_no_verb or is_noun(first + 1))
+        return Expression(first, end, words.question(first, end)) if is_one else None
+    closed = spaced.replace(" ", "")
+    if not any(sense.pos == "n" for sense in lexicon.senses(closed, lang)):
+        return None
+    # The verb "grow up" would have no hyphen and no article.
+    is_no_verb = (is_hyphenated or has_article) and {sense.pos for sense in listed} == {"v"}
+    is_one = is_no_verb or (is_noun(first) and is_noun(first + 1))
+    return Expression(first, end, words.question(first, end, closed)) if is_one else None
 
 
 def _ends_in_its_verb(words: Words, first: int, end: int, tools: Tools) -> bool:
@@ -97,7 +133,10 @@ def exclamation_at(words: Words, first: int) -> Iterator[Expression]:
             place for place in range(first, len(words.each)) if words.each[place].ends_clause
         )
         if first < end < first + _LONGEST_OBJECT:
-            yield Expression(first, end + 1, words.question(first, end + 1))
+            # A formula means the same wherever it stands, and the rest would only cast doubt.
+            whole = words.question(first, end + 1)
+            alone = replace(whole, phrase=whole.word, span=(0, len(whole.word)))
+            yield Expression(first, end + 1, alone)
 
 
 def _particle_verbs(

@@ -84,6 +84,10 @@ class Words:
     def is_capitalised(self, place: int) -> bool:
         return self.sentence[self.each[place].span[0]].isupper()
 
+    def follows_an_article(self, place: int) -> bool:
+        previous = self.each[max(place - 1, 0) : place]
+        return any(word.key in text.kind(self._lang, "articles") for word in previous)
+
     def opens_question(self, place: int) -> bool:
         """As the verb of "Will Sam come?" does, and not the name of "Will, are you there?"."""
         word, following = self.each[place], self.each[place + 1 : place + 2]
@@ -114,6 +118,7 @@ def _words(sentence: str, lang: str, lexicon: Lexicon, names: Collection[str]) -
         )
         # A capital makes a name of "Will", and not of "I" or "The".
         may_be_a_name = not is_small or (key in text.kind(lang, "modals") and bool(words))
+        may_be_a_name &= written[1:2] != "-" or not written[1:].islower()  # "T-shirt"
         is_name = has_capital and may_be_a_name and not LANGUAGES[lang].capitalises_nouns
         words.append(Word(span, key, is_small, has_capital, is_name, ends_clause))
     return words
