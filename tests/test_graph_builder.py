@@ -15,8 +15,9 @@ from sentencepiece import SentencePieceProcessor
 
 import picsense
 from picsense.models import devices, encoders
-from picsense.models.onnx import minilm, table
+from picsense.models.onnx import minilm, runtime, table
 from picsense.models.onnx.tokenizers import GemmaTokenizer, T5Tokenizer
+from picsense.store import cache
 from picsense.support.vectors import unit
 
 NAME = "maker/tiny-siglip"
@@ -110,3 +111,15 @@ def test_the_text_encoder_and_its_tagger_give_the_states_of_transformers(tmp_pat
         ours = minilm.MiniLM()
     assert ours.embed_texts([text])[0] == pytest.approx(whole, abs=2e-3)
     assert ours.tag(text, (10, 13)) == pytest.approx(output @ word + np.arange(5), abs=2e-3)
+
+
+def test_a_graph_with_unsigned_weights_gives_the_same_vectors_whether_or_not_it_is_kept(
+    row, monkeypatch
+):
+    monkeypatch.setattr(runtime, "saturates", lambda probe: True)
+    with cache.read_only():
+        in_memory = encoders.load(NAME, "cpu").embed_texts(TEXTS[:1])
+    encoders.build(NAME)
+    kept = sorted(cache.cache_dir().glob("models/tiny-*/*.unsigned/*.onnx"))
+    assert {path.stem for path in kept} == {"pictures", "texts"}
+    assert encoders.load(NAME, "cpu").embed_texts(TEXTS[:1]) == pytest.approx(in_memory, abs=1e-5)

@@ -24,4 +24,4 @@ def load(model: str, device: str = "auto", precision: str | None = None) -> Enco
 def build(model: str) -> None:
     """Build a built-in encoder's CPU graphs, even beside a GPU: the cache may be copied."""
     if spec := table.find(model):
-        Siglip(spec, spec.precision)
+        Siglip(spec, spec.precision).convert()

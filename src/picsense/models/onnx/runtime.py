@@ -5,17 +5,21 @@ Cores that each take a whole input also never wait for one another.
 """
 
 import threading
-from functools import cache
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from picsense.errors import StorageError
+from picsense.store.cache import built, is_read_only
 from picsense.support.parallel import Lazy, cores
 from picsense.support.timing import timed
 from picsense.support.vectors import Floats
 
 PROBE_WIDTH = 64
+_WEIGHTS_FILE = "session.optimized_model_external_initializers_file_name"
 
 
 @cache
@@ -27,7 +31,18 @@ class Session:
     """The graph is loaded when it is first run. An 8-bit graph comes with a `probe` graph."""
 
     def __init__(self, path: Path, probe: Path | None = None) -> None:
-        self._session = Lazy(lambda: _load(path, unsigned=bool(probe and saturates(probe))))
+        self._path, self._probe = path, probe
+        self._session = Lazy(self._open)
+
+    def convert(self) -> Path | None:
+        """The copy of the graph that this processor needs. None if it needs none, or if the cache
+        cannot be written. Making it takes three times as long as loading it, so it is kept."""
+        if self._saturates and not is_read_only():
+            # Inside the graph's folder, so that it goes when that is built again.
+            name = str(self._path.with_suffix(".unsigned"))
+            with suppress(StorageError):
+                return built(name, partial(_save_unsigned, self._path)) / self._path.name
+        return None
 
     def run(self, x: Floats) -> Floats:
         """The first output for one input, flattened."""
@@ -38,6 +53,14 @@ class Session:
         with _free(cores()):
             return _run(session, x)
 
+    @cached_property
+    def _saturates(self) -> bool:
+        return self._probe is not None and saturates(self._probe)
+
+    def _open(self) -> Any:
+        converted = self.convert()
+        return _load(converted) if converted else _load(self._path, unsigned=self._saturates)
+
 
 def saturates(probe: Path) -> bool:
     """Whether this processor's fast 8-bit kernel overflows, as x86's does without VNNI.
@@ -46,7 +69,7 @@ def saturates(probe: Path) -> bool:
     Asking the kernel itself is right for processors that we have never seen.
     """
     ones = np.ones((PROBE_WIDTH, PROBE_WIDTH), np.float32)
-    return not np.allclose(_run(_load(probe, unsigned=False), ones)[0], PROBE_WIDTH, rtol=1e-3)
+    return not np.allclose(_run(_load(probe), ones)[0], PROBE_WIDTH, rtol=1e-3)
 
 
 def _run(session: Any, x: Floats) -> list[Floats]:
@@ -54,16 +77,29 @@ def _run(session: Any, x: Floats) -> list[Floats]:
     return [output[0] for output in session.run(None, {"x": batch_of_one})]
 
 
-def _load(path: Path, unsigned: bool) -> Any:
+def _save_unsigned(path: Path, folder: Path) -> None:
+    try:
+        _load(path, unsigned=True, save_in=folder)
+        _load(folder / path.name)  # A full disk may have cut it short without a word.
+    except Exception as error:  # ONNX Runtime's errors have no class in common.
+        raise StorageError(str(error)) from error
+
+
+def _load(path: Path, unsigned: bool = False, save_in: Path | None = None) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # In case the host program imported it before us.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    if unsigned:  # The same sums from a kernel that cannot overflow, at about half the speed.
+    # Our graphs are written fused, and looking for more would double the time to load.
+    levels = onnxruntime.GraphOptimizationLevel
+    options.graph_optimization_level = levels.ORT_DISABLE_ALL
+    if unsigned:  # The same sums from a slower kernel, which cannot overflow.
+        options.graph_optimization_level = levels.ORT_ENABLE_EXTENDED
         options.add_session_config_entry("session.x64quantprecision", "1")
-    else:  # Our graphs are written fused, and looking for more would double the time to load.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    if save_in:
+        options.optimized_model_filepath = str(save_in / path.name)
+        options.add_session_config_entry(_WEIGHTS_FILE, f"{path.stem}.weights")
     with timed(f"Loading {path}"):
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

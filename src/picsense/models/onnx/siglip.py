@@ -39,6 +39,11 @@ class Siglip(Encoder):
         self._table = Lazy(lambda: np.load(folder / "tokens.npy", mmap_mode="r"))
         self._tokenizer = Lazy(lambda: spec.tokenizer(folder))
 
+    def convert(self) -> None:
+        """Make now what this processor would need at the first picture or text."""
+        for session in (self._pictures, self._texts):
+            session.convert()
+
     def preprocess(self, image: "Image") -> Floats:
         from PIL.Image import Resampling
 
