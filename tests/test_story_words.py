@@ -68,6 +68,7 @@ def test_names_and_set_phrases(library, story, text, picture):
         ("The kite landed in a tree.", "landed", None),
         ("Mum puts on a clean nappy.", "clean", None),
         ("Dad is painting the fence.", "painting", "paint"),
+        ("Tom cried.", "cried.", None),
         ("I tear up the paper.", "tear up", "tear_,_to"),
         ("Then we go back to class.", "go back", "return_,_to"),
         ("I look at the board.", "board.", "blackboard"),
@@ -77,6 +78,18 @@ def test_names_and_set_phrases(library, story, text, picture):
 def test_a_drawing_stands_only_for_the_everyday_senses_that_it_suits(library, story, text, picture):
     units = picsense.story(story, library).units
     assert {u.text: u.picture and Path(u.picture).stem for u in units}[text] == picture
+
+
+@pytest.mark.parametrize(
+    ("lang", "story", "picture"),
+    [
+        ("de", "Die Lehrerin singt.", "teacher_2"),
+        ("de", "Der Lehrer singt.", "teacher_1"),
+        ("es", "Mi maestra canta.", "teacher_2"),
+    ],
+)
+def test_a_feminine_noun_gets_the_woman(library, lang, story, picture):
+    assert picsense.story(story, library, lang=lang).units[1].name.startswith(picture)
 
 
 @pytest.mark.parametrize(
