@@ -5,7 +5,8 @@ python benchmarks/negation.py [--errors] [SET...]
 The sets are in negation/. Each line has a language and a sentence, in which [a word] is denied and
 {a word} is not. Other words are not scored. All are model-written and model-labelled.
 `development` was in view while the mechanism was made. `test` and `rules` were not, and are the
-default. `rules` has the lists of acts that social stories and classroom rules are made of.
+default. `rules` has the lists of acts that social stories and classroom rules are made of. One
+of its sentences has since led to a fix.
 """
 
 import re

@@ -68,6 +68,7 @@ def edit(table, column, changes):
         ("en", "I must not throw food or spit. I don't eat meat or fish.", "throw spit eat"),
         ("en", "Hitting, kicking and biting are not okay.", "Hitting kicking biting okay"),
         ("en", "It is wrong to steal or lie. It is not wrong to cry.", "steal lie wrong"),
+        ("en", "I should not run from Dad or hide in the shop.", "run hide"),
         ("en", "Dogs are not allowed to bark. I never, ever run.", "allowed bark run"),
         ("de", "Es ist verboten, Steine zu werfen oder zu spucken.", "werfen spucken"),
         ("es", "No está bien pegar, morder ni empujar.", "bien pegar morder empujar"),

@@ -79,6 +79,10 @@ class Token:
         return _likeliest_pos(disambiguate(Usage(self.key, self.key, self.lang), self.tools)) == "v"
 
     @property
+    def is_lower_case(self) -> bool:
+        return self.sentence[slice(*self.span)].islower()
+
+    @property
     def is_gerund(self) -> bool:
         return self.key.endswith(_endings(self.lang, "gerund")) and self.may_be_a_verb
 

@@ -69,7 +69,9 @@ def _is_governed(trigger: Token, item: Clause) -> bool:
 def _parallel(head: Token, item: Clause, is_bare: bool, takes_verbs: bool) -> list[Token]:
     """The item's words that stand as the head does. A further object has none."""
     first = item.tokens[0]
-    heads = predicate(item.tokens) or [first] * (first.is_content and first.may_be_a_verb)
+    # The sense model may take a verb for a name, as in "or hide", but a name has a capital.
+    is_misread = first.is_content and not first.pos and first.is_lower_case and first.may_be_a_verb
+    heads = [first] if is_misread else predicate(item.tokens)
     if not heads or not head.is_content:
         return heads
     if head.pos != "v" and not head.is_infinitive:
@@ -79,7 +81,7 @@ def _parallel(head: Token, item: Clause, is_bare: bool, takes_verbs: bool) -> li
     lead = item.tokens[: item.tokens.index(heads[0])]
     if any(each.is_content and not each.pos for each in lead):  # A name is its subject.
         return []
-    if heads[0].pos == "v":
+    if heads[0].pos == "v" or is_misread:
         return heads
     if any(map(begins_a_noun_phrase, lead)):
         return []
