@@ -1,10 +1,11 @@
 """Which of a symbol's keywords bear on a question, and the features that they give a link."""
 
 from functools import cache, cached_property
+from itertools import product
 from math import exp
 from typing import NamedTuple
 
-from picsense.language import LANGUAGES, inflection, text
+from picsense.language import inflection, text
 from picsense.matching.constants import LIKELY
 from picsense.matching.context import Context
 from picsense.matching.evidence import Features, Link
@@ -76,8 +77,9 @@ class Keywords:
 
     def of_translation(self, symbol: Symbol) -> Features:
         """Empty unless one of its English keywords is the user's translation."""
-        for number, keyword in enumerate(symbol.keywords.get("en", ())):
-            if any(each.relation(keyword.words).is_whole for each in self._context.translations):
+        translations, keywords = self._context.translations, symbol.keywords.get("en", ())
+        for (number, keyword), each in product(enumerate(keywords), translations):
+            if each.may_bear(keyword.words) and each.relation(keyword.words).is_whole:
                 return {"the translation": 1, "the translation is its main one": number == 0}
         return {}
 
@@ -102,15 +104,9 @@ class Keywords:
             Hit(keyword, self._relation(form), number)
             for number, keyword in enumerate(symbol.keywords.get(self._question.lang, ()))
             for form in (keyword.words, keyword.plural)
-            if form and self._may_bear(form)
+            if form and self.wording.may_bear(form)
         )
         return [each for each in hits if each.relation.features]
-
-    def _may_bear(self, keyword: str) -> bool:
-        """A quick test, which spares most keywords the parsing."""
-        lang, words = self._question.lang, text.tokens(keyword, self._question.lang)
-        has_key = not self.wording.keys.isdisjoint([*words, joined("".join(words))])
-        return has_key or not LANGUAGES[lang].has_spaces
 
     def _verbs(self) -> set[str]:
         """The verbs that the context takes it for a form of, though it is a lemma too: "lance"."""

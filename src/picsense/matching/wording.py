@@ -71,8 +71,13 @@ class Wording:
         around = left + right if self._usage.span else self._tokens(self._usage.phrase)
         return {form for token in self._word + around for form in token.forms}
 
+    def may_bear(self, keyword: str) -> bool:
+        """A quick test of a set's keyword, which spares most of them `relation`."""
+        has_key = not self.keys.isdisjoint(_keys(keyword, self._lang))
+        return has_key or not LANGUAGES[self._lang].has_spaces
+
     def relation(self, keyword: str) -> Relation:
-        wanted = self._core(self._tokens(keyword))
+        wanted = self._core(_keyword_tokens(keyword, self._lang, self._lexicon, self._loosely))
         if not (wanted and self._word):
             return Relation()
         if self._is_the_word(keyword, wanted):
@@ -212,12 +217,7 @@ class Wording:
         return [token for token in tokens if token.key not in articles] or tokens * keep_one
 
     def _tokens(self, words: str, offset: int = 0) -> list[Token]:
-        spans = word_spans(words, self._lang, self._lexicon)
-        keys = (text.lemma_key(words[start:end], self._lang) for start, end in spans)
-        return [
-            Token((offset + start, offset + end), key, self._forms(key))
-            for (start, end), key in zip(spans, keys, strict=True)
-        ]
+        return _tokens(words, self._lang, self._lexicon, self._loosely, offset)
 
     def _forms(self, word: str) -> frozenset[str]:
         return _forms(text.lemma_key(word, self._lang), self._lang, self._lexicon, self._loosely)
@@ -230,6 +230,24 @@ class Wording:
 def joined(key: str) -> str:
     """One spelling for "ice cream" and "icecream"."""
     return "".join(filter(str.isalnum, key))
+
+
+@lru_cache(50_000)
+def _keys(keyword: str, lang: str) -> tuple[str, ...]:
+    words = text.tokens(keyword, lang)
+    return (*words, joined("".join(words)))
+
+
+def _tokens(words: str, lang: str, lexicon: Lexicon, loosely: bool, offset: int = 0) -> list[Token]:
+    spans = word_spans(words, lang, lexicon)
+    keys = (text.lemma_key(words[start:end], lang) for start, end in spans)
+    return [
+        Token((offset + start, offset + end), key, _forms(key, lang, lexicon, loosely))
+        for (start, end), key in zip(spans, keys, strict=True)
+    ]
+
+
+_keyword_tokens = lru_cache(20_000)(_tokens)
 
 
 @lru_cache(50_000)
