@@ -15,8 +15,10 @@ from picsense.indexing.shard import Shard, column
 from picsense.indexing.shard_store import ShardStore
 from picsense.pictures.folders import Folder
 from picsense.pictures.reading import Picture
+from picsense.pictures.tables import tables_beside
 from picsense.protocol import Candidates
 from picsense.results import Pool, Skipped
+from picsense.store import files
 from picsense.store.entries import digest
 from picsense.support import progress
 from picsense.support.columns import Keys, Stacked
@@ -59,6 +61,13 @@ class Contents:
         is_set = labels is not None and mulberry.is_whole_folder(labels, self.relative_paths)
         names = names_of(self.folder, self.shards, self._store, is_set)
         return replace(self.candidates, names=names, labels=labels)
+
+    @property
+    def version(self) -> object | None:
+        """Changes with its pictures, names and tables. None if a shard is only half built."""
+        names, beside = [shard.name for shard in self.shards], tables_beside(self.folder)
+        paths = [str(self.folder), str(self.folder.absolute())]
+        return (paths, names, [*map(files.version, beside)]) if all(names) else None
 
     def digest_of(self, path: str) -> bytes | None:
         """The content hash of the picture at a path from a result, or None if it has none."""

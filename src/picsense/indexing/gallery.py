@@ -189,6 +189,12 @@ class Gallery:
         """All the pictures that are searched."""
         return self._joined(tools, self.sets)
 
+    def version(self, tools: Models) -> object | None:
+        """A value that changes with the pictures that are searched. None while that is unknown."""
+        folders = [each.version for each in self.collection(tools).folders]
+        kinds = [self.embedder_of(index, tools).fingerprint for index in self.indexes]
+        return None if None in folders else (folders, kinds, self.names)
+
     def contents(self, tools: Models) -> Contents:
         """For work on one folder: the user's, or else the symbols."""
         if len(self.own) > 1:

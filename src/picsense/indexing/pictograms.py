@@ -22,6 +22,10 @@ class Pictograms:
         no_vectors = np.zeros((len(ids), 0), np.int16)
         self.candidates = self.named = Candidates(no_vectors, self.digests, refuse, labels=labels)
 
+    @property
+    def version(self) -> object:
+        return str(self.folder), table.version()
+
     def path(self, place: int) -> str:
         return str(self.folder / self.relative_paths[place])
 

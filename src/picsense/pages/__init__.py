@@ -13,6 +13,7 @@ from picsense.pictures.folders import is_empty
 from picsense.pictures.reading import Picture
 from picsense.support import progress
 from picsense.support.parallel import cores, thread_map
+from picsense.symbols.drawings import thumbnail
 
 Drawn = TypeVar("Drawn", bound=str | CrossedOut)
 
@@ -49,8 +50,6 @@ def reduced_pictures(
 
 
 def _thumbnails(paths: Iterable[str | None], size: int, skip_unreadable: bool) -> dict[str, bytes]:
-    from picsense.pictures.decoding import thumbnail
-
     def reduced(picture: Picture) -> bytes | None:
         try:
             return thumbnail(picture.data(), size)

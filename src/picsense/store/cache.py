@@ -21,6 +21,7 @@ PARTS = {
     "vectors": "embeddings of pictures and texts",
     "indexes": "each folder's list of files",
     "mapped": "each folder's vectors again, in the form that a search reads",
+    "results": "the latest cards and sentences, so that a second run does only what changed",
     "answers": "from language models, BabelNet and classifiers",
     "decks": "the text of the decks that the server made, so that the next ones update them",
     "documents": "the pictures and boards of the .picsense files that a command has opened",
@@ -72,7 +73,7 @@ def clear(parts: list[str]) -> None:
     for part in parts:
         if part not in PARTS:
             raise unknown("part of the cache", part, [*PARTS, "all"])
-    copies = ["mapped"] if {"vectors", "indexes"} & {*parts} else []
+    copies = ["mapped", "results"] if {"vectors", "indexes"} & {*parts} else []
     for part in [*parts, *copies]:
         for mark in (cache_dir() / part).glob(f"*{_OURS}"):
             made = str(mark).removesuffix(_OURS)

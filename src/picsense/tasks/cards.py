@@ -30,6 +30,7 @@ from picsense.tasks import asking, chosen, negation
 from picsense.tasks.listing import listed
 from picsense.tasks.negation.entries import denied_acts, notes_on_entries
 from picsense.tasks.opening import Opened, opened
+from picsense.tasks.recall import Recall
 
 __all__ = ["Card", "illustrate"]
 
@@ -83,11 +84,15 @@ def illustrate(
 
     # Every mistake in the list shows before the long work.
     tasks = [_task(entry, gallery, ranker, beside) for entry in entries]
-    for each in dict.fromkeys(entry.lang for entry in entries):
+    recalls = {}
+    for each in dict.fromkeys(task.entry.lang for task in tasks):
         gallery.collection(ranker.tools(each))
+        recalls[each] = Recall(gallery, ranker, each)
     for note in [] if gallery.served else notes_on_entries(entries):  # The API gives them itself.
         log.warning(note)
-    made = thread_map(lambda task: _card(task, gallery, ranker), tasks, cores())
+    made = thread_map(
+        lambda t: _recalled(t, gallery, ranker, recalls[t.entry.lang]), tasks, cores()
+    )
     cards = Cards(progress.track(made, "Illustrating", len(tasks)), unplaced, source)
     gallery.fetch(card.picture for card in cards)
     _note_repeats(cards)
@@ -124,6 +129,14 @@ def _users_picture(
     gallery.fetch([path])
     pictures = [Picture(path, Path(path))]
     return Pool.of(pictures, tools.embedder.pictures(pictures), None)
+
+
+def _recalled(task: _Task, gallery: Gallery, ranker: Ranker, recall: Recall) -> Card:
+    if task.own:  # That file may change.
+        return _card(task, gallery, ranker)
+    request = replace(task.entry, place="", extras={}), task.questions, task.notes
+    card = recall(request, lambda: replace(_card(task, gallery, ranker), entry=Entry("")))
+    return replace(card, entry=task.entry)
 
 
 def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:

@@ -12,13 +12,12 @@ from typing import Any, Self
 
 from picsense.errors import InputError, PicsenseError
 from picsense.indexing.gallery import Folders, Gallery
-from picsense.pictures import decoding
 from picsense.pictures.folders import Folder, Patterns, is_inside
 from picsense.pictures.names import read_name
 from picsense.pictures.reading import Picture
 from picsense.ranker import Ranker
 from picsense.store.files import StrPath
-from picsense.symbols import arasaac, sets
+from picsense.symbols import arasaac, drawings, sets
 from picsense.tasks import chosen
 from picsense.tasks.search import search
 from picsense.web.watching import LONGEST_WAIT, WatchedIndex
@@ -155,7 +154,7 @@ class ServedFolder:
         with suppress(ValueError):
             path = self.gallery.path_of(bytes.fromhex(key))
             if path and (data := self.read(path, _THUMBNAILS + key)):
-                return decoding.thumbnail(data, side)
+                return drawings.thumbnail(data, side)
         return None
 
     def read(self, path: str, thumbnail: str) -> bytes | None:

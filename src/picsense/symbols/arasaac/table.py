@@ -13,6 +13,7 @@ import numpy as np
 
 from picsense.language import text
 from picsense.lexicon.wordnet import files as wordnets
+from picsense.store import files
 from picsense.store.cache import built, cache_dir
 from picsense.store.database import ReadOnly, Rows, building
 from picsense.support.parallel import Lazy
@@ -43,6 +44,11 @@ def current() -> "Table":
 
 def is_fetched() -> bool:
     return (cache_dir() / _folder("en")).is_dir()
+
+
+def version() -> object:
+    """Changes when a list is fetched."""
+    return [files.version(path) for path in sorted(cache_dir().glob(f"{_folder('*')}/{_FILE}"))]
 
 
 class Table(Labels):

@@ -17,6 +17,7 @@ from picsense.matching import LIKELY
 from picsense.protocol import Question
 from picsense.results import RankedPicture, Ranking
 from picsense.tasks import chosen, negation
+from picsense.tasks.recall import Recall
 from picsense.tasks.stories import people
 from picsense.tasks.stories.expressions import Expression, exclamation_at, expression_at
 from picsense.tasks.stories.words import Word, Words
@@ -47,6 +48,7 @@ class Teller:
         self._tools = self._ranker.tools(lang)
         gallery.collection(self._tools)  # Once, before the sentences' threads ask for it.
         self._credit_of = lru_cache(None)(gallery.credit_of)
+        self._recall = Recall(gallery, self._ranker, lang)
 
     def words(self, sentence: str) -> list[Word]:
         return Words(sentence, self._lang, self._tools.lexicon).each
@@ -56,6 +58,9 @@ class Teller:
 
         Where a capital says nothing, a word counts only if the user has a picture of that name.
         """
+        return self._recall(("names", sentence), lambda: self._names(sentence))
+
+    def _names(self, sentence: str) -> set[str]:
         words = Words(sentence, self._lang, self._tools.lexicon)
         names = {word.key for word in words.each if word.is_name}
         for place, word in enumerate(words.each if self._gallery.own else ()):
@@ -74,7 +79,13 @@ class Teller:
     ) -> list[Unit]:
         """`names` are the words that the rest of the story shows to be names."""
         words = Words(sentence, self._lang, self._tools.lexicon, names)
-        pictured = [each for each in corrections if each.picture or each.word]
+        if pictured := [each for each in corrections if each.picture or each.word]:
+            return self._units(words, pictured)  # Their files may change.
+        own_names = [word.key for word in words.each if word.key in names]
+        return self._recall(("units", sentence, own_names), lambda: self._units(words, []))
+
+    def _units(self, words: Words, pictured: Sequence[Correction]) -> list[Unit]:
+        sentence = words.sentence
         parts = self._joined(words, list(self._parts(words, pictured)))
         cuts = [_cut(sentence, *words.each[p.places.start - 1 :][:2]) for p in parts[1:]]
         texts = [sentence[start:end].strip() for start, end in pairwise([0, *cuts, len(sentence)])]
