@@ -78,12 +78,12 @@ class Folder:
     def walk(self) -> Iterator[tuple[str, os.stat_result | None]]:
         """Yield each file's relative path and status. The status is None if it cannot be read."""
         real_root, seen = self.path.resolve(), set()
-        folders, linked = [""], list[str]()
+        folders, linked = [("", str(real_root))], list[tuple[str, str]]()
         # Real folders go first, so that a picture is named by its own path and not a link's.
         while folders or linked:
-            folder = (folders or linked).pop()
+            folder, real = (folders or linked).pop()
             # Not by its inode: some network drives give the same one to everything.
-            if (real := os.path.realpath(self.path / folder)) in seen:
+            if real in seen:
                 continue
             seen.add(real)
             try:
@@ -102,9 +102,12 @@ class Folder:
                     if not (self.patterns and self.excludes(path)):
                         yield path, status
                 elif stat.S_ISDIR(status.st_mode) and not (
-                    _is_system_folder(Path(real, name)) or self.excludes(path + os.sep)
+                    _is_system_folder(real, name) or self.excludes(path + os.sep)
                 ):
-                    (linked if is_link else folders).append(path + os.sep)
+                    below = os.path.join(real, name)  # noqa: PTH118
+                    # Resolving looks at every folder above. Windows' junctions pass for folders.
+                    below = os.path.realpath(below) if is_link or os.name == "nt" else below
+                    (linked if is_link else folders).append((path + os.sep, below))
         self.check()
 
 
@@ -138,11 +141,9 @@ def is_empty(folder: StrPath) -> bool:
         return True
 
 
-def _is_system_folder(folder: Path) -> bool:
-    return bool(
-        _SYSTEM_FOLDER.match(folder.name)
-        or _SYSTEM_FOLDER.match(f"{folder.parent.name}/{folder.name}")
-    )
+def _is_system_folder(parent: str, name: str) -> bool:
+    within = f"{os.path.basename(parent)}/{name}"  # noqa: PTH119
+    return bool(_SYSTEM_FOLDER.match(name) or _SYSTEM_FOLDER.match(within))
 
 
 def _patterns(exclude: Patterns, root: Path) -> list[str]:

@@ -29,12 +29,26 @@ def gather(given: Pictures, exclude: Patterns = ()) -> list[Picture]:
         return [Picture(str(name), _source(item)) for name, item in given.items()]
     items: Iterable[Any] = [given] if _is_one(given) else given  # type: ignore[assignment]
     found: dict[object, Picture] = {}
+    folders: dict[str, str] = {}
     for position, item in enumerate(items):
         for picture in _expand(item, position, exclude):
             source = picture.source
-            key = os.path.realpath(source) if isinstance(source, Path) else id(source)
+            key: object = id(source)
+            if isinstance(source, Path):
+                key = _real(str(source), folders) if picture.in_folder else os.path.realpath(source)
             found.setdefault(position if isinstance(source, bytes) else key, picture)
     return list(found.values())
+
+
+def _real(path: str, folders: dict[str, str]) -> str:
+    """As `realpath`, but each folder above is looked at once: `folders` keeps its real path."""
+    folder, name = os.path.split(path)
+    if os.path.islink(path) or name in ("", os.pardir) or os.name == "nt":  # noqa: PTH114
+        return os.path.realpath(path)
+    if folder not in folders:
+        is_next = os.path.dirname(folder) in folders  # noqa: PTH120
+        folders[folder] = _real(folder, folders) if is_next else os.path.realpath(folder)
+    return os.path.join(folders[folder], name)  # noqa: PTH118
 
 
 def _is_one(given: object) -> bool:

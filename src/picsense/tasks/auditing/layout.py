@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path, PurePath
 
@@ -29,9 +29,16 @@ def class_folders(paths: Sequence[str], shows: Shows) -> dict[PurePath | None, l
     directly: dict[PurePath, list[int]] = defaultdict(list)
     for place, path in enumerate(paths):
         directly[PurePath(path).parent].append(place)
+    parent_of = cache(lambda folder: folder.parent)  # Each is then made and hashed only once.
+
+    def lineage(folder: PurePath) -> Iterator[PurePath]:
+        yield folder
+        while folder.name:
+            yield (folder := parent_of(folder))
+
     beneath: dict[PurePath, list[int]] = defaultdict(list)
     for leaf, places in directly.items():
-        for folder in (leaf, *leaf.parents):
+        for folder in lineage(leaf):
             beneath[folder] += places
     children = defaultdict(list)
     for folder in filter(_may_be_a_class, beneath):
@@ -47,12 +54,12 @@ def class_folders(paths: Sequence[str], shows: Shows) -> dict[PurePath | None, l
         return 2 * sum(map(is_shown, children[parent])) >= len(children[parent])
 
     def class_of(leaf: PurePath) -> PurePath | None:
-        inside_out = [folder for folder in (leaf, *leaf.parents) if _has_letters(folder.name)]
+        inside_out = [folder for folder in lineage(leaf) if _has_letters(folder.name)]
         named = list(filter(_may_be_a_class, inside_out))
         if named and named == inside_out[:1]:
             return named[0]
         for folder in inside_out if named else [*inside_out, ROOT]:
-            if is_shown(folder) or (folder in named and holds_classes(folder.parent)):
+            if is_shown(folder) or (_may_be_a_class(folder) and holds_classes(folder.parent)):
                 return folder
         return named[0] if named else None
 
