@@ -218,3 +218,17 @@ def test_columns():
     rows = np.arange(12).reshape(6, 2)
     for places in (3, [5, 0, 2], slice(1, 4), np.zeros(0, int)):
         assert np.array_equal(Stacked([rows[:2], rows[2:]])[places], rows[places])
+
+
+def test_a_deep_folder_is_not_resolved_again_at_each_level(tmp_path, empty_cache):
+    def resolved(depth):
+        root = folder = tmp_path / str(depth)
+        for _ in range(depth):
+            paint((folder := folder / "d") / "a.jpg", "red")
+        (root / "again").symlink_to(folder)
+        (root / "d" / "b.jpg").symlink_to(folder / "a.jpg")
+        with patch("os.path.realpath", side_effect=os.path.realpath) as spy:
+            assert len(ranked(root)[0]) == depth
+        return spy.call_count
+
+    assert resolved(40) == resolved(20)

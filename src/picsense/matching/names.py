@@ -63,8 +63,9 @@ class NameEvidence:
             places = np.union1d(shortest, places[_best(own, half)])
         if scores is not None:
             places = np.union1d(places, _best(scores, LIKELIEST))
-        read = (self._read(place, name) for place in places.tolist() for name in names.of(place))
-        return [each for each in read if each]
+        found = [(place, name) for place in places.tolist() for name in names.of(place)]
+        read = {name: self._read(name) for name in {name for _, name in found}}
+        return [Named(place, name, *said) for place, name in found if (said := read[name])]
 
     def links(self, found: Sequence[Named], seen: dict[int, Seen]) -> Links:
         """`seen` is by place. It is empty where the pixels were not read."""
@@ -79,8 +80,8 @@ class NameEvidence:
         synonyms = {lemma for sense in likely for lemma in sense.lemmas}
         return self._wording.keys.union(synonyms, *(w.keys for w in self._context.translations))
 
-    def _read(self, place: int, name: "Name") -> Named | None:
-        """None if the name has neither the word nor one of its senses."""
+    def _read(self, name: "Name") -> tuple[Relation, dict[str, float], Features] | None:
+        """The rest of a `Named`. None if the name has neither the word nor one of its senses."""
         lang = self._question.lang
         if name.lang not in ("", "en", lang):
             return None
@@ -96,7 +97,7 @@ class NameEvidence:
             "the translation": is_translation,
             "may be English": is_false_friend and bool(relation.features),
         }
-        return Named(place, name, relation, senses, features)
+        return relation, senses, features
 
     def _links(self, named: Named, seen: Seen | None) -> Iterator[Link]:
         readings, name = self._readings, named.name

@@ -37,6 +37,7 @@ class Name(NamedTuple):
     is_verb: bool | None = None
 
 
+@lru_cache(4096)  # A folder's keywords recur.
 def read_name(written: str) -> Name:
     """From a file's name less its extension. `IMG_0021` and `e47af1292f` have no words."""
     spaced = _DEFAULT_NAME.sub("", written.replace("_", " ").strip())
