@@ -95,6 +95,7 @@ def test_a_careful_look_embeds_only_close_calls_once_and_leaves_the_index(
 
 
 def test_a_careful_look_needs_a_calibrated_first_one():
-    ranker = picsense.Ranker(model=Fixed(), lexicon=Miniature(), careful=True, cache=False)
+    models = {"model": Fixed(), "text_model": Fixed(), "lexicon": Miniature()}
+    ranker = picsense.Ranker(**models, careful=True, cache=False)
     with pytest.raises(picsense.InputError, match="--careful needs"):
         ranker.rank("bat", "", DEMO)

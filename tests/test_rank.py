@@ -54,7 +54,7 @@ def test_what_a_ranking_holds():
     assert sum(picture.probability for picture in ranking.pictures) == pytest.approx(1)
     assert ranking.best.match > 0.6 > 0.1 > ranking.pictures[-1].match
     assert (ranking.none_fits, ranking.unsure, ranking.fitting) == (False, False, 1)
-    assert ranking.settings["weights"]["data"] == "ImageNet photos and Mulberry symbols"
+    assert ranking.settings["weights"]["data"] == "ImageNet and COCO photos, and Mulberry symbols"
     assert sum(ranking.details["winner"].values()) == pytest.approx(ranking.best.score, abs=1e-4)
 
 

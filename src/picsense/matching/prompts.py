@@ -72,8 +72,10 @@ class Prompts:
             s for s in senses[FEWEST_SENSES:] if odds[s] > odds[senses[0]] - FAR_LESS_LIKELY
         ]
         # An unlikely thing stays too, or its picture would pass for the word in a vaguer sense.
+        # So does the lexicon's first, which is often what the encoder takes the word for.
         things = [sense for sense in readings.chances if sense.category in THINGS]
-        senses += [sense for sense in things[: FEWEST_SENSES - 1] if sense not in senses]
+        first = [sense for sense in lexicon.senses(word, question.lang) if sense in things][:1]
+        senses += [s for s in dict.fromkeys(things[: FEWEST_SENSES - 1] + first) if s not in senses]
         # Pictures of things are what a ruled-out sense would wrongly bring.
         ruled_out = sorted(readings.ruled_out, key=lambda sense: sense.category not in THINGS)
         senses += ruled_out[: FEWEST_SENSES - 1]

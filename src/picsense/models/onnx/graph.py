@@ -1,5 +1,6 @@
 """Writes ONNX graphs straight from safetensors weights, so that no PyTorch is needed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -108,10 +109,11 @@ class Graph:
     def layer_norm(self, x: str, layer: Affine, epsilon: float) -> str:
         return self.op("LayerNormalization", x, layer.weight, layer.bias, epsilon=epsilon)
 
-    def save(self, output: str, path: Path) -> None:
+    def save(self, output: str, path: Path, also: Sequence[str] = ()) -> None:
+        """`also` names inner values that the graph gives after its output."""
         inputs, outputs = (
             [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names]
-            for names in (["x"], [output])
+            for names in (["x"], [output, *also])
         )
         model = helper.make_model(
             helper.make_graph(self._nodes, path.stem, inputs, outputs, self._weights),
