@@ -21,6 +21,8 @@ from picsense.support.vectors import Floats
 from picsense.symbols.labels import Labels, Symbol
 
 _LEXICON = "wn30"  # That of the tables.
+# These tell a foreign word's usual sense, which must not outweigh what a sentence says.
+_USUAL_SENSE = ("the translation is its main one", "is translated so")
 
 
 class LabelEvidence:
@@ -101,6 +103,8 @@ class LabelEvidence:
         if symbol.is_sensitive and not any(each.is_own for each in hits):
             return
         shared = alike | translated | self._of_symbol(symbol, hits)
+        if is_listed and self._question.span and not self._context.gates["bare"]:
+            shared = {name: value for name, value in shared.items() if name not in _USUAL_SENSE}
         # The table says outright which objects a symbol suits, so this chance is not weighed.
         suited = log(1 - shared.pop("another object", 0) + UNLIKELY_SENSE)
         has_word = bool(translated) or any(each.says_it for each in hits)

@@ -7,6 +7,7 @@ import numpy as np
 
 from picsense.disambiguation import disambiguate
 from picsense.language import text
+from picsense.matching.constants import LIKELY
 from picsense.matching.context import Context
 from picsense.matching.evidence import Features
 from picsense.matching.wording import Token
@@ -40,10 +41,17 @@ class Objects:
             if token.key not in self._small:
                 usage = replace(context.usage, word=token.key, span=token.span)
                 meaning, chances = disambiguate(usage, context.tools), dict[str, float]()
-                for sense, chance in zip(meaning.senses, np.exp(meaning.log_chances), strict=True):
+                senses = [*zip(meaning.senses, np.exp(meaning.log_chances), strict=True)]
+                for sense, chance in senses:
                     kind, _, category = sense.category.partition(".")
                     if kind == "noun" and category != "Tops":
                         share = float(chance) * (1 - meaning.no_sense)
                         chances[category] = chances.get(category, 0) + share
+                # A subject or its verb may follow: "on Saturday Tom swims", "pegar hace daño".
+                verb = sum(chance for sense, chance in senses if sense.pos == "v")
+                if verb >= LIKELY and token is self._following[0]:
+                    break
                 found.append(chances)
+                if chances.get("time", 0) >= LIKELY:
+                    break
         return found

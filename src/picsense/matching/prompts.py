@@ -9,7 +9,13 @@ from picsense.disambiguation.prior import THINGS
 from picsense.language import text
 from picsense.lexicon import Lexicon, Sense, description
 from picsense.matching import model
-from picsense.matching.constants import FAR_LESS_LIKELY, FEWEST_SENSES, IN_A_SENTENCE, MOST_SENSES
+from picsense.matching.constants import (
+    FAR_LESS_LIKELY,
+    FEWEST_SENSES,
+    IN_A_SENTENCE,
+    MOST_SENSES,
+    UNLIKELY_SENSE,
+)
 from picsense.matching.readings import Readings, in_users_words
 from picsense.protocol import Question, Tools
 from picsense.support.vectors import Floats
@@ -59,9 +65,13 @@ class Prompts:
         described = word if question.sense else description(question, lexicon)
         is_longer = question.span is not None and _says_more(question.phrase, described, question)
         power = IN_A_SENTENCE if is_longer else 1
+        # A hint is given to rule senses out, so one that it leaves no chance counts against.
+        is_hinted = question.span is None and question.phrase != word
+        least = np.log(UNLIKELY_SENSE) if is_hinted else -np.inf
+        excluded = {s for s, p in readings.chances.items() if p < least and s.category in THINGS}
         cues = {
             sense: {
-                "context": max(power * chance, _RULED_OUT / 2),
+                "context": _RULED_OUT if sense in excluded else max(power * chance, _RULED_OUT / 2),
                 "thing": sense.category in THINGS,
             }
             for sense, chance in readings.chances.items()
@@ -77,7 +87,9 @@ class Prompts:
         first = [sense for sense in lexicon.senses(word, question.lang) if sense in things][:1]
         senses += [s for s in dict.fromkeys(things[: FEWEST_SENSES - 1] + first) if s not in senses]
         # Pictures of things are what a ruled-out sense would wrongly bring.
-        ruled_out = sorted(readings.ruled_out, key=lambda sense: sense.category not in THINGS)
+        # A verb's description ("provide with a horse") would speak against the thing itself.
+        nouns = (sense for sense in readings.ruled_out if sense.pos == "n")
+        ruled_out = sorted(nouns, key=lambda sense: sense.category not in THINGS)
         senses += ruled_out[: FEWEST_SENSES - 1]
         each = [
             Prompt(
@@ -93,7 +105,8 @@ class Prompts:
             described += f", {question.translation}"
         phrase = word if described == word else f"a photo of {described}"
         scene = question.phrase if is_longer and not (question.is_example or question.sense) else ""
-        if not readings.is_settled:
+        # The bare word would bring back the things that a hint has ruled out.
+        if not (readings.is_settled or excluded):
             unlisted = {
                 "unlisted": 1.0,
                 "unlisted abroad": question.lang != "en",

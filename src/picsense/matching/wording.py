@@ -138,13 +138,22 @@ class Wording:
         left, right = (self._core(side, keep_one=False) for side in self._sides)
         left, right = left[: len(before)], right[: len(after)]
         is_there = self._same(left[::-1], before) and self._same(right, after)
+        is_there = is_there and not self._has_own_verb(left + right, before + after)
         return self._spanning(left + right) if is_there else None
+
+    def _has_own_verb(self, found: list[Token], wanted: list[Token]) -> bool:
+        """Whether a neighbour is the keyword's only as a verb's form: "crane flew", "crane fly"."""
+        if LANGUAGES[self._lang].joins_particles:  # There a keyword ends in its verb.
+            return False
+        inflected = {token.key for token in found} - {token.key for token in wanted}
+        senses = (self._lexicon.senses(key, self._lang) for key in inflected)
+        return any({sense.pos for sense in each} == {"v"} for each in senses)
 
     def _verb_phrase(self, wanted: list[Token]) -> Span | None:
         """The other words follow in any order: "put my coat on". In German they may lead."""
         left, right = self._sides
         for side in (right, left)[: 1 + LANGUAGES[self._lang].joins_particles]:
-            if found := self._gathered(wanted, side):
+            if (found := self._gathered(wanted, side)) and not self._has_own_verb(found, wanted):
                 last, rest = found[-1], side[side.index(found[-1]) + 1 :]
                 # In "put my coat on the hook", "on" belongs to the hook.
                 is_moved = last.key != wanted[-1].key and side is right

@@ -94,9 +94,12 @@ class Wordnet(Lexicon):
                 entries += self._filed_under(base, lang, pos)
         words = key.split()
         if not entries and 1 < len(words) <= _LONGEST_COMPOUND:
-            forms = [{w, *(base for base, _ in self._uninflected(w, lang))} for w in words]
-            for bases in sorted(product(*forms)):  # "attorneys general"
-                entries += self._filed_under(" ".join(bases), lang)
+            forms = [{(w, "%"), *self._uninflected(w, lang)} for w in words]
+            for parts in sorted(product(*forms)):  # "attorneys general"
+                # An English compound inflects as what it is: "the crane flew" has no crane fly.
+                kinds = {pos for _, pos in parts if lang == "en"} - {"%"}
+                for pos in sorted(kinds) or "%":
+                    entries += self._filed_under(" ".join(base for base, _ in parts), lang, pos)
             entries = entries or self._filed_under("".join(words), lang)  # "rain bow"
         if not entries:  # "crêpe" in English, and "árbòl" in Spanish.
             for spelling in (loose_key(key), *self._marked(loose_key(key), lang)):
