@@ -59,16 +59,16 @@ def test_only_a_changed_entry_is_worked_out_again(asked):
 
 def test_a_new_picture_or_name_is_noticed(folder):
     def pictured():
-        [card] = picsense.illustrate(["Rex"], folder, symbols=True)
-        unit = picsense.story("I like Rex.", folder, symbols=True).units[-1]
+        [card] = picsense.illustrate(["Sam"], folder, symbols=True)
+        unit = picsense.story("I like Sam.", folder, symbols=True).units[-1]
         return {each.picture and Path(each.picture).name for each in (card, unit)}
 
     assert pictured() == {None}
-    (folder / "tags.csv").write_text(f"file,tags\n{FIELD_MOUSE.name},Rex\n")
+    (folder / "tags.csv").write_text(f"file,tags\n{FIELD_MOUSE.name},Sam\n")
     assert pictured() == {FIELD_MOUSE.name}
     (folder / "tags.csv").unlink()
-    shutil.move(folder / WOODEN_BAT.name, folder / "Rex.png")
-    assert pictured() == {"Rex.png"}
+    shutil.move(folder / WOODEN_BAT.name, folder / "Sam.png")
+    assert pictured() == {"Sam.png"}
 
 
 def test_a_symbol_is_drawn_once_and_no_own_picture_is_kept(folder, fresh_cache, monkeypatch):

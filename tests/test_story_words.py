@@ -118,5 +118,10 @@ def test_the_command_and_its_page_say_so(library, tmp_path):
     assert "looks German" in done.stderr
 
 
+def test_a_card_with_a_name_gets_that_persons_photo(library):
+    cards = picsense.illustrate(["Sam", "Rose", "rose"], library)
+    assert [Path(card.picture).name for card in cards] == ["Sam.jpg", "Rose.jpg", "rose.svg"]
+
+
 def test_like_is_a_verb_on_a_board(library):
     assert colour_of(picsense.illustrate(["like"], library)[0]).name == "verb"

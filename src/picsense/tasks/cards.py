@@ -31,6 +31,7 @@ from picsense.tasks.listing import listed
 from picsense.tasks.negation.entries import denied_acts, notes_on_entries
 from picsense.tasks.opening import Opened, opened
 from picsense.tasks.recall import Recall
+from picsense.tasks.stories import people
 
 __all__ = ["Card", "illustrate"]
 
@@ -144,6 +145,7 @@ def _card(task: _Task, gallery: Gallery, ranker: Ranker) -> Card:
     card = Card(entry, task.own.path(0) if task.own else None, notes=task.notes)
     if task.questions:
         question, ranking = _search(task.questions, gallery, ranker)
+        question, ranking = _as_a_name(entry, question, ranking, gallery, ranker)
         fixed = None if entry.picture else _from_glossary(question, ranking, gallery, ranker)
         word, tools = markup.alternatives(entry.headword.word)[0], ranker.tools(entry.lang)
         if acts := [] if fixed else denied_acts(word, question, ranking, tools):
@@ -194,6 +196,29 @@ def _search(
         if not (ranking.none_fits or ranking.unsure):
             break
     return min(tried, key=_doubt)
+
+
+def _as_a_name(
+    entry: Entry, question: Question, ranking: Ranking, gallery: Gallery, ranker: Ranker
+) -> tuple[Question, Ranking]:
+    """A photo called "Tom" is for the entry "Tom", though it shows no tomcat.
+
+    A list may give every word a capital, so a word in common use also needs a person in the photo.
+    """
+    is_bare = question.phrase == question.word and not (question.sense or question.translation)
+    has_own = ranking.fitting and not ranking.best.credit
+    if has_own or not (gallery.own and is_bare and entry.headword.word.istitle()):
+        return question, ranking
+    named = replace(question, is_name=True, only_things=True)
+    found = gallery.answer(named, _CHOICES, ranker)
+    called = text.tokens(found.details.get("winner_name", ""), entry.lang)
+    if found.best.credit or not found.fitting or called != text.tokens(named.word, entry.lang):
+        return question, ranking
+    is_common = ranking.sense is not None and ranking.sense.count > 0
+    is_name = not is_common or people.shows_a_person(
+        found.best.path, named.word, entry.lang, ranker
+    )
+    return (named, found) if is_name else (question, ranking)
 
 
 def _by_translation(

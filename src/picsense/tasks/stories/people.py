@@ -43,10 +43,10 @@ def is_someone_elses(picture: str, words: Words, place: int, lang: str, ranker: 
     if is_a_name(words, place, ranker.tools(lang)):
         return False
     is_known = word.key in words.names or word.key in text.kind(lang, "modals")
-    return is_known or _shows_a_person(picture, word.key, lang, ranker)
+    return is_known or shows_a_person(picture, word.key, lang, ranker)
 
 
-def _shows_a_person(picture: str, word: str, lang: str, ranker: Ranker) -> bool:
+def shows_a_person(picture: str, word: str, lang: str, ranker: Ranker) -> bool:
     """By its pixels alone. "Run.jpg" may well show one, so the word must name another thing."""
     thing = ranker.rank(word, word, [picture], lang=lang)
     if not (thing.none_fits and thing.sense and thing.sense.category in _OTHER_THINGS):
