@@ -42,7 +42,7 @@ def library(ranker, tmp_path_factory):
         ("I will go.", "will", None),
         ("I run.", "run.", "Run"),
         ("On Saturday Tom goes home.", "On", None),
-        ("The crane flew over the lake.", "crane", None),
+        ("The crane flew over the lake.", "flew", None),
         ("I take a deep breath.", "take a deep breath.", "airways"),
         ("Good job, Sam!", "Good job,", "great"),
         ("Well done!", "Well done!", "great"),

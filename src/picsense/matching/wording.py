@@ -97,7 +97,8 @@ class Wording:
         if self._usage.span is None:
             is_hinted = self._gathered(before + after, self._tokens(self._usage.phrase))
             return Relation(features | {"with its hint": bool(is_hinted)})
-        as_noun = self._noun_phrase(before, after) if is_head else None
+        is_noun = is_head and not self._has_own_verb(self._word, wanted)
+        as_noun = self._noun_phrase(before, after) if is_noun else None
         if self._loosely and len(wanted) == 2 and not is_head:  # "soup tomato"
             as_noun = self._noun_phrase(after, before)
         leads = not before or (not after and LANGUAGES[self._lang].joins_particles)
@@ -142,7 +143,7 @@ class Wording:
         return self._spanning(left + right) if is_there else None
 
     def _has_own_verb(self, found: list[Token], wanted: list[Token]) -> bool:
-        """Whether a neighbour is the keyword's only as a verb's form: "crane flew", "crane fly"."""
+        """Whether a word is the keyword's only as a verb's form: "crane flew", "crane fly"."""
         if LANGUAGES[self._lang].joins_particles:  # There a keyword ends in its verb.
             return False
         inflected = {token.key for token in found} - {token.key for token in wanted}
