@@ -27,7 +27,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
-# For some of the rows: make bench ARGS="deck story"
+# For some of the rows, or the median of more runs: make bench ARGS="deck story" ROUNDS=3
 bench: .venv/.installed-dev $(RELEASED)/bin/picsense
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 

@@ -22,6 +22,8 @@ from picsense.store.cache import cache_dir
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 PICSENSE = str(Path(sys.executable).with_name("picsense"))
+ROUNDS = int(os.environ.get("ROUNDS", "1"))
+"""How often each side does the longer work of `speed.py`."""
 QUESTIONS = [
     ("crane", "construction crane"),
     ("seal", "wax seal"),

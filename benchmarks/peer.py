@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from common import DATA, PICSENSE, QUESTIONS, Run, compare, run
+from common import DATA, PICSENSE, QUESTIONS, ROUNDS, Run, compare, run
 from huggingface_hub import snapshot_download
 from PIL import Image
 
@@ -63,19 +63,18 @@ def rank_large_photos(scratch: Path) -> None:
 
 
 def predict(scratch: Path, row: EncoderSpec = DEFAULT, method: str = "sense") -> None:
-    """One run of the peer between two of ours."""
     download(row)
     data, photos = DATA / "dev" / "en.data.txt", DATA / "photos"
     command = ("predict", data, "--images", photos, "--no-cache", "--method", method)
     command += ("--model", row.source.name)
-    before, theirs, after = ours(*command), peer("predict", data, photos, row=row), ours(*command)
+    rounds = [[peer("predict", data, photos, row=row), ours(*command)] for _ in range(ROUNDS)]
     hits = []
-    for result in (before, theirs):
+    for result in rounds[0]:
         (scratch / "predictions").write_text(result.output)
         hits.append(score(scratch / "predictions", DATA / "dev" / "en.gold.txt").hit_at_1)
     work = "`predict --no-cache`" + f", by {method}, {row.label}" * (method != "sense")
-    work += f" (HIT@1 {hits[0]:.1f}, against {hits[1]:.1f})"
-    compare(work, "transformers", [theirs], [before, after])
+    work += f" (HIT@1 {hits[1]:.1f}, against {hits[0]:.1f})"
+    compare(work, "transformers", *zip(*rounds, strict=True))
 
 
 def predict_by_phrase(scratch: Path) -> None:

@@ -1,7 +1,6 @@
 """The rows of `speed.py` beside picsense 0.2.0. Each side has a cache of its own.
 
 RELEASED names the environment that has 0.2.0, and RELEASED_CACHE where its models are built.
-ROUNDS is how often each side does the work.
 """
 
 import json
@@ -12,13 +11,12 @@ from itertools import accumulate
 from pathlib import Path
 from tempfile import mkdtemp
 
-from common import DATA, PICSENSE, QUESTIONS, Run, compare, new_cache, run, table
+from common import DATA, PICSENSE, QUESTIONS, ROUNDS, Run, compare, new_cache, run, table
 from lists import entries, write_list
 from synthetic import indexed_folder
 
 RELEASED = Path(os.environ.get("RELEASED", Path(__file__).parents[1] / ".released" / "0.2.0"))
 RELEASED_CACHE = Path(os.environ.get("RELEASED_CACHE", RELEASED / "cache")).absolute()
-ROUNDS = int(os.environ.get("ROUNDS", "2"))
 
 
 @dataclass(frozen=True)
