@@ -9,7 +9,7 @@ from math import exp, log
 
 import numpy as np
 
-from picsense.lexicon import Sense, open_lexicon
+from picsense.lexicon import Lexicon, Sense, open_lexicon
 from picsense.matching import twins
 from picsense.matching.constants import NEAREST_NAMES, UNLIKELY_SENSE
 from picsense.matching.context import Context
@@ -90,8 +90,7 @@ class LabelEvidence:
         """A symbol's main sense, if it is the word's, though the lexicon does not say so."""
         if self._readings.no_sense >= 0.5 or not self._keywords.has_the_word(symbol):
             return None
-        lexicon = self._tools.once(open_lexicon, _LEXICON)
-        return lexicon.sense(symbol.shows[0], self._question.lang) if symbol.shows else None
+        return self._wordnet.sense(symbol.shows[0], self._question.lang) if symbol.shows else None
 
     def _links(self, place: int, symbol: Symbol, alike: Features) -> Iterator[Link]:
         """One for each sense that the symbol may show, one for an unlisted sense, one for none."""
@@ -102,18 +101,18 @@ class LabelEvidence:
             return
         if symbol.is_sensitive and not any(each.is_own for each in hits):
             return
-        shared = alike | translated | self._of_symbol(symbol, hits)
+        has_word = bool(translated) or any(each.says_it for each in hits)
+        shared = alike | translated | self._of_symbol(symbol, hits, is_listed or has_word)
         if is_listed and self._question.span and not self._context.gates["bare"]:
             shared = {name: value for name, value in shared.items() if name not in _USUAL_SENSE}
         # The table says outright which objects a symbol suits, so this chance is not weighed.
         suited = log(1 - shared.pop("another object", 0) + UNLIKELY_SENSE)
-        has_word = bool(translated) or any(each.says_it for each in hits)
-        senses = self._senses_of(symbol)
 
         def link(sense: Sense | None, log_chance: float, features: Features) -> Link:
             return Link(place, sense, log_chance + suited, {"a link": 1, **features, **shared})
 
         weighed = self._weighed(symbol, has_word)
+        senses = self._senses_of(symbol) if weighed or has_word else []
         nearness = self._nearness(senses) if weighed else {}
         doubts = self._doubts(symbol, nearness)
         for sense in weighed:
@@ -157,8 +156,8 @@ class LabelEvidence:
             )
         ]
 
-    def _of_symbol(self, symbol: Symbol, hits: list[Hit]) -> Features:
-        """What holds for it in any sense."""
+    def _of_symbol(self, symbol: Symbol, hits: list[Hit], is_tied: bool) -> Features:
+        """What holds for it in any sense. `is_tied` says that it has the word or a sense of it."""
         rank = min((each.rank for each in hits if each.is_own), default=0)
         whole = [each.keyword for each in hits if each.relation.is_whole]
         features = twins.features(symbol, rank, whole, self._question, self._keywords.hint)
@@ -167,7 +166,10 @@ class LabelEvidence:
             features["with another word"] = self._objects.may_be_there
         # A set phrase has its own object.
         if symbol.objects and not any(each.relation.as_verb for each in hits):
-            features |= self._objects.features(symbol.objects)
+            # Reading the objects takes as long as the word, and would not save an untied symbol.
+            features |= (
+                self._objects.features(symbol.objects) if is_tied else {"needs an object": 1}
+            )
         return features | self._keywords.of_name(symbol)
 
     def _chance_of(self, pos: str) -> float:
@@ -239,14 +241,17 @@ class LabelEvidence:
         return parents
 
     def _senses_of(self, symbol: Symbol) -> list[Sense]:
-        lexicon = self._tools.once(open_lexicon, _LEXICON)
-        return [sense for each in symbol.senses if (sense := lexicon.sense(each))]
+        return [sense for each in symbol.senses if (sense := self._wordnet.sense(each))]
+
+    @cached_property
+    def _wordnet(self) -> Lexicon:
+        return self._tools.once(open_lexicon, _LEXICON)
 
     def _id_in_table(self, sense: Sense) -> str:
         """Another wordnet's sense is known by its gloss, or by having the same words."""
         if sense.id.startswith(_LEXICON) or not (sense.category and sense.english_lemmas):
             return sense.id
-        others = self._tools.once(open_lexicon, _LEXICON).senses(sense.english_lemmas[0])
+        others = self._wordnet.senses(sense.english_lemmas[0])
         same = [each for each in others if each.gloss == sense.gloss] or [
             each
             for each in others

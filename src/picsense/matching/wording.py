@@ -233,13 +233,18 @@ class Wording:
         return _forms(text.lemma_key(word, self._lang), self._lang, self._lexicon, self._loosely)
 
     def _joined(self, words: str) -> str:
-        key = text.lemma_key(words, self._lang)
-        return joined(text.loose_key(key) if self._loosely else key)
+        return _joined(words, self._lang, self._loosely)
 
 
 def joined(key: str) -> str:
     """One spelling for "ice cream" and "icecream"."""
     return "".join(filter(str.isalnum, key))
+
+
+@lru_cache(20_000)
+def _joined(words: str, lang: str, loosely: bool) -> str:
+    key = text.lemma_key(words, lang)
+    return joined(text.loose_key(key) if loosely else key)
 
 
 @lru_cache(50_000)

@@ -45,6 +45,12 @@ def _ids(cell: str) -> tuple[str, ...]:
     return tuple(f"wn30:{each.rpartition('=')[2]}" for each in cell.split())
 
 
+@cache
+def _keywords(cell: str) -> list[Keyword]:
+    written = filter(None, map(str.strip, cell.split(";")))
+    return [Keyword(each.strip("[]"), each.startswith("[")) for each in written]
+
+
 class _Keywords(Mapping[str, Sequence[Keyword]]):
     """By language. A cell is parsed only when its language is asked for."""
 
@@ -52,8 +58,7 @@ class _Keywords(Mapping[str, Sequence[Keyword]]):
         self._cells = cells
 
     def __getitem__(self, lang: str) -> list[Keyword]:
-        written = filter(None, map(str.strip, self._cells[lang].split(";")))
-        return [Keyword(each.strip("[]"), each.startswith("[")) for each in written]
+        return _keywords(self._cells[lang])
 
     def __iter__(self) -> Iterator[str]:
         return (heading for heading in self._cells if heading in LANGUAGES)

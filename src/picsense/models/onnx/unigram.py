@@ -6,6 +6,7 @@ SentencePiece is handed just those. Serialised protocol buffers merge by being j
 """
 
 import json
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ _SCHEMA = "CREATE TABLE pieces (piece, id, proto, PRIMARY KEY (piece, id)) WITHO
 _LOOK_UP = "SELECT id, proto FROM pieces WHERE piece IN (SELECT value FROM json_each(?))"
 _ALWAYS = ""  # Filed under this are the pieces that every model needs.
 _LONGEST_PIECE = 16  # SentencePiece's own limit.
+_RECENT_TEXTS = 16
 _NORMAL = 1  # The type of an ordinary piece.
 # The fields that we read of a model file. SentencePiece's own generated module loads only with a
 # protobuf as new as the one that it was made with, and its package does not ask for that.
@@ -41,6 +43,7 @@ class Unigram:
         self._pieces = ReadOnly(folder / "pieces.sqlite")
         self._rules = (folder / "rules.model").read_bytes()
         self._normaliser = self._model_of({_ALWAYS})[0]
+        self._model_for = lru_cache(_RECENT_TEXTS)(self._new_model)  # Each word asks again.
 
     def ids(self, text: str) -> list[int]:
         """The ids of a text's pieces, with no start or end token."""
@@ -51,7 +54,7 @@ class Unigram:
         """Which of the text's pieces overlap these characters."""
         return overlapping(self._model_for(text)[0], text, span)
 
-    def _model_for(self, text: str) -> tuple[Any, list[int]]:
+    def _new_model(self, text: str) -> tuple[Any, list[int]]:
         normalised = self._normaliser.normalize(text)
         return self._model_of(
             {
