@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import Fixed, cli, name_of
 from PIL import Image
@@ -30,8 +31,17 @@ def colours(tmp_path):
 def by_name(monkeypatch, empty_cache):
     """Any model's name loads a stand-in that bears it."""
 
+    class Named(Fixed):
+        """Its vectors are as long as the default encoder's, whose rivals go with that name."""
+
+        def embed_texts(self, texts):
+            return np.tile(super().embed_texts(texts), 256)
+
+        def embed_pictures(self, pictures):
+            return np.tile(super().embed_pictures(pictures), 256)
+
     def load(model, device, precision):
-        encoder = Fixed(COLOURS)
+        encoder = Named(COLOURS)
         encoder.name = encoder.pinned = encoder.fingerprint = model
         return encoder
 

@@ -13,7 +13,7 @@ from picsense.matching.rivals import Rivals, shares_of
 from picsense.protocol import Tools
 from picsense.support.vectors import Floats, logsumexp
 
-_LEAST_LEFT = 0.01  # Of a total. Rounding would swamp a smaller remainder, so that is added up.
+_LEAST_LEFT = 0.1  # Of a total. Rounding would swamp a smaller remainder, so that is added up.
 
 
 @dataclass(frozen=True)
