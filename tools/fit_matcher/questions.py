@@ -25,7 +25,7 @@ from picsense.tasks.stories.words import Words
 
 # How many questions of each kind are made by rule, or asked again of the files' names.
 OWN_NAMES, CHOSEN_SENSES, NO_KEYWORDS, BY_FILES, PHOTOS, PEOPLE = 400, 200, 600, 900, 120, 40
-KEYWORDS, FRENCH_NAMES = 700, 250
+KEYWORDS, FRENCH_NAMES, FUNCTION_WORDS = 700, 250, 200
 _SAYINGS = {"en": "I {}", "de": "ich {}", "es": "yo {}", "fr": "je {}"}
 BY_RULE = 0.4
 """The weight of a question that is made from the table, and so is easier than people's."""
@@ -90,6 +90,7 @@ class Symbols:
         foreign = [case for case in self.written if case.question.lang != "en"]
         for case in self._chance.sample(foreign, min(NO_KEYWORDS, len(foreign))):
             yield replace(case, kind="no keywords", candidates=bare)
+        yield from self._function_words(free)
 
     def by_names(self) -> Iterator[Case]:
         """The set as a user's own drawings, whose files are named in English or as the question."""
@@ -136,7 +137,7 @@ class Symbols:
         return None
 
     def _case(self, kind: str, question: Question, right: set[int], also: set[int]) -> Case:
-        weight = BY_RULE if kind in ("own name", "keyword", "French name") else 1
+        weight = BY_RULE if kind in ("own name", "keyword", "French name", "function word") else 1
         twins = self._families.__getitem__
         return Case(kind, question, self._candidates, right, also, twins, weight)
 
@@ -172,6 +173,24 @@ class Symbols:
             also = called | self._labels.with_sense(symbols[place].shows)
             question = self._ranker.question(word, self._board(place, lang), lang)
             yield self._case("keyword", question, right, also)
+
+    def _function_words(self, places: list[int]) -> Iterator[Case]:
+        """A button has a function word or a social phrase, which the lexicon may take for more."""
+        symbols = self._labels.symbols
+        asked = {
+            (keyword.words, lang): place
+            for place in places
+            for lang, keywords in symbols[place].keywords.items()
+            for keyword in keywords
+            if keyword.is_function_word
+        }
+        for (words, lang), place in self._chance.sample([*asked.items()], FUNCTION_WORDS):
+            called = {
+                p for p in symbols if any(k.words == words for k in symbols[p].keywords[lang])
+            }
+            right = {p for p in called if self._families[p] == self._families[place]}
+            question = self._ranker.question(words, self._board(place, lang), lang)
+            yield self._case("function word", question, right, called)
 
     def _french_names(self, places: list[int]) -> Iterator[Case]:
         """The set's own are a machine's, so a single word that means something else is left out."""

@@ -14,6 +14,7 @@ from scipy.optimize import minimize
 from picsense import Library, Ranker
 from picsense.matching import Matcher, Verdict
 from picsense.matching.constants import COMPANY, COSTS, CROWD, LIKELY, ONE_IN
+from picsense.matching.verdict import log_odds_of
 from picsense.matching.weights import Thresholds
 from picsense.support.vectors import Floats, sigmoid
 
@@ -148,14 +149,15 @@ def report(searched: list[Folder]) -> None:
 
 
 def for_labels(outcomes: list[Outcome]) -> list[float]:
-    """The `match` from which a labelled picture fits, and that from which it is offered at all."""
+    """The `match` from which a labelled picture fits, and that from which it is offered at all.
+
+    Each is where a logistic curve of the answers gives the odds that its cost calls for. The
+    cheapest cut through the answers themselves jumps about from one fit to the next.
+    """
     written = [each for each in outcomes if each.kind.startswith(("sentence", "entry"))]
-    match, is_wrong = np.array([(each.match, each.is_wrong) for each in written]).T
-
-    def cheapest(cost_of_wrong: float) -> float:
-        def cost(least: float) -> float:
-            return cost_of_wrong * ((match >= least) @ is_wrong) + (match < least) @ (1 - is_wrong)
-
-        return round(float(min(np.arange(LIKELY, 1, 0.01), key=cost)), 2)
-
-    return [cheapest(COSTS["wrong fit"] / COSTS["doubt"]), cheapest(COSTS["wrong symbol"])]
+    match, is_wrong = np.array([(e.match, e.is_wrong) for e in written if e.match >= LIKELY / 2]).T
+    signs, log_odds = 2 * is_wrong - 1, log_odds_of(match)
+    curve = minimize(lambda w: np.logaddexp(0, signs * (w[0] * log_odds + w[1])).sum(), [1, 0])
+    slope, intercept = curve.x
+    costs = np.array([COSTS["wrong fit"] / COSTS["doubt"], COSTS["wrong symbol"]])
+    return [round(float(each), 2) for each in sigmoid((np.log(costs) - intercept) / slope)]
