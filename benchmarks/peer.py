@@ -80,3 +80,12 @@ def predict(scratch: Path, row: EncoderSpec = DEFAULT, method: str = "sense") ->
 def predict_by_phrase(scratch: Path) -> None:
     for row in SPECS:
         predict(scratch, row, "phrase")
+
+
+def careful(scratch: Path) -> None:
+    """Beside the default, and not beside transformers."""
+    ours("download", "--careful")
+    data = DATA / "dev" / "en.data.txt"
+    command = ("predict", data, "--images", DATA / "photos", "--no-cache")
+    rounds = [[ours(*command), ours(*command, "--careful")] for _ in range(ROUNDS)]
+    compare("`predict --no-cache --careful`", "the default", *zip(*rounds, strict=True))

@@ -18,6 +18,7 @@ DAILY = {
 LONG = {
     "large-photos": peer.rank_large_photos,
     "by-phrase": peer.predict_by_phrase,
+    "careful": peer.careful,
     "million": released.million,
 }
 
