@@ -12,7 +12,7 @@ _DARK_BACKGROUND = (48, 48, 48)
 _LIGHT = 208  # With every channel above this, a colour is lost on white.
 _MOSTLY = 0.8
 _SAMPLE_SIDE = 512
-_STRIP_PIXELS = 2**22
+_STRIP_PIXELS = 2**18
 
 
 def viewed(image: Image.Image, size: int | None) -> Image.Image:
