@@ -5,7 +5,8 @@ import time
 from pathlib import Path
 
 from common import DATA, PICSENSE, run, scratch_cache, table
-from synthetic import indexed_folder
+from lists import entries
+from synthetic import indexed_folder, write_package
 
 import picsense
 from picsense.methods import opi
@@ -52,6 +53,28 @@ def real_folder(scratch: Path) -> None:
     report("audit, 89 classes of 5 photos", "audit", classes)
 
 
+def large_documents(scratch: Path) -> None:
+    run(PICSENSE, "search", "apple")  # The symbols are fetched and indexed first.
+    items = read_questions(DATA / "semeval" / "train.data.v1.txt")[-5000:]
+    rows = "".join(f"{item.word}\t{item.phrase}\n" for item in items)
+    (words := scratch / "long.tsv").write_text(f"word\tphrase\n{rows}")
+    report("deck of 5,000 new entries, symbols", "illustrate", words, "-o", scratch / "long.apkg")
+    everyday = [english for _, english in entries()]
+    for size in (150, 1500):
+        package = scratch / f"{size}.obz"
+        write_package(package, size, everyday)
+        report(f"filling {size} boards", "illustrate", package, "-o", scratch / f"full-{size}.obz")
+
+
+def deep_folder(scratch: Path) -> None:
+    folder = top = scratch / "deep"
+    for photo in sorted((DATA / "objects" / "photos").iterdir())[:800]:
+        (folder := folder / "a").mkdir(parents=True)
+        shutil.copyfile(photo, folder / photo.name)
+    report("index, 800 folders deep", "index", top)
+    report("search, 800 folders deep", "search", "bow", "violin bow", top)
+
+
 def opi_steps() -> None:
     items = read_questions(DATA / "semeval" / "train.data.v1.txt")
     for lexicon in ("wn31", "oewn"):
@@ -80,3 +103,5 @@ if __name__ == "__main__":
         opi_steps()
         real_folder(scratch)
         large_folder(scratch)
+        large_documents(scratch)
+        deep_folder(scratch)

@@ -4,8 +4,11 @@ Each file is a JPEG of one pixel with a tail of its own, and its vector is rando
 """
 
 import io
+import json
 import os
+import random
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 from more_itertools import chunked
@@ -40,3 +43,17 @@ def indexed_folder(folder: Path, size: int) -> None:
         vectors = pack(chance.standard_normal((len(batch), 768), np.float32))
         embedder.cache.put(dict(zip((key for *_, key in rows), vectors, strict=True)))
         index.write("INSERT INTO files VALUES (?, ?, ?, NULL)", rows)
+
+
+def write_package(path: Path, size: int, words: list[str]) -> None:
+    """An `.obz` of `size` boards, each with twelve of the words and no pictures."""
+    draw, paths = random.Random(size), {str(number): f"{number}.obf" for number in range(size)}
+    grid = {"rows": 1, "columns": 12, "order": [[str(place) for place in range(12)]]}
+    with ZipFile(path, "w") as package:
+        for number, name in paths.items():
+            title, *labels = draw.sample(words, 13)
+            buttons = [{"id": str(place), "label": label} for place, label in enumerate(labels)]
+            board = {"format": "open-board-0.1", "id": number, "name": title, "locale": "en"}
+            package.writestr(name, json.dumps(board | {"buttons": buttons, "grid": grid}))
+        manifest = {"format": "open-board-0.1", "root": paths["0"], "paths": {"boards": paths}}
+        package.writestr("manifest.json", json.dumps(manifest))
