@@ -1,9 +1,12 @@
 """One matcher behind every command, on the real models, the real lexicon and Mulberry's table."""
 
 import csv
+import gc
 import shutil
+import tracemalloc
 from pathlib import Path
 
+import psutil
 import pytest
 from helpers import DATA, DEMO
 
@@ -207,3 +210,31 @@ def test_a_pronoun_is_no_letter(symbols, word, lang):
 
 def test_a_letter_can_still_be_asked_for(symbols):
     assert found(symbols.search("I (letter)")) in {"I", "i_-_lower_case"}
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda library: library.ranker.rank("bat", "fruit bat", DEMO),
+        lambda library: library.search("bat", "fruit bat"),
+        lambda library: picsense.sort("bat", library),
+        lambda library: picsense.illustrate(["bat"], library),
+        lambda library: picsense.story("The bat sees a mouse.", library),
+    ],
+    ids=["rank", "search", "sort", "illustrate", "story"],
+)
+def test_a_job_leaves_no_vectors_or_open_files_to_the_garbage_collector(ranker, job):
+    library, process = picsense.Library(Path(DEMO[0]).parent, ranker), psutil.Process()
+    job(library)
+    gc.collect()
+    gc.disable()
+    tracemalloc.start()
+    try:
+        files = process.num_fds()
+        for _ in range(20):
+            job(library)
+        assert process.num_fds() - files < 20
+        assert tracemalloc.get_traced_memory()[0] < 2**19
+    finally:
+        tracemalloc.stop()
+        gc.enable()

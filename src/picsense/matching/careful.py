@@ -20,7 +20,7 @@ class SecondLook:
         """`curve` is the first encoder's, and `tools` have the second."""
         self._curve, self._tools, self._each_sense = curve, tools, each_sense
         self._pixels = Lazy(
-            lambda: Pixels(context.question, context.readings, tools, self._weights, each_sense)
+            lambda: Pixels(context.question, context.readings, tools, _weights(tools), each_sense)
         )
 
     @classmethod
@@ -59,8 +59,9 @@ class SecondLook:
             read = np.isin(places, list(vectors))
             own = Candidates(np.stack([vectors[p] for p in places[read]]), [], candidates.image)
             scores = model.scores(self._pixels().of(own, np.arange(len(vectors))).values)
-            assert self._weights.match
-            found[read] = self._weights.match.log_odds(scores)
+            curve = _weights(self._tools).match
+            assert curve
+            found[read] = curve.log_odds(scores)
         return found
 
     def _close_calls(self, log_odds: Floats, count: int) -> Places:
@@ -73,6 +74,6 @@ class SecondLook:
         hopeful = min(int((least < match).sum()), count // constants.ONE_LOOK_IN)
         return order[: min(max(close * (close > 1), hopeful), constants.MOST_LOOKS)]
 
-    @property
-    def _weights(self) -> Weights:
-        return self._tools.once(shipped, self._tools.encoder.name)
+
+def _weights(tools: Tools) -> Weights:
+    return tools.once(shipped, tools.encoder.name)

@@ -78,9 +78,9 @@ class Matcher:
         ahead = thread_map(tools.embed_texts, [[question.word]], 1) if is_sure else ()
         self.context = Context(question, tools)
         consume(ahead)
-        self._pixels = Lazy(
-            lambda: Pixels(question, self.context.readings, tools, self.weights, each_sense)
-        )
+        # Not through `self`: in a cycle, each question's vectors would pile up in a server.
+        context, weights = self.context, self.weights
+        self._pixels = Lazy(lambda: Pixels(question, context.readings, tools, weights, each_sense))
         if question.expects_pixels and self._reads_pixels:
             self._pixels()  # Now, while the pictures are still being embedded.
         self._second_look = SecondLook.of(self.context, self.weights, each_sense)

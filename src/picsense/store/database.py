@@ -63,6 +63,10 @@ class Database:
         self._connection: sqlite3.Connection | None = None
         self._opened: object = None  # Which file the connection has.
 
+    def __del__(self) -> None:
+        # A connection refers to itself, so its files would stay open until garbage is collected.
+        self._close()
+
     def read(self, sql: str, parameters: Sequence[object] = ()) -> Rows:
         return self._run(lambda db: db.execute(sql, parameters).fetchall())
 
