@@ -18,6 +18,14 @@ def report(label: str, *arguments: object) -> None:
     print(f"{label}: {result.seconds:.1f} s, {result.megabytes:.0f} MB", flush=True)
 
 
+def train_list(scratch: Path, part: slice) -> Path:
+    """A word list of this part of SemEval's train questions."""
+    items = read_questions(DATA / "semeval" / "train.data.v1.txt")[part]
+    rows = "".join(f"{item.word}\t{item.phrase}\n" for item in items)
+    (words := scratch / "list.tsv").write_text(f"word\tphrase\n{rows}")
+    return words
+
+
 def large_folder(scratch: Path) -> None:
     indexed_folder(folder := scratch / "large", 100_000)
     run(PICSENSE, "index", folder)
@@ -32,14 +40,9 @@ def real_folder(scratch: Path) -> None:
     report("index, 666 photos", "index", photos)
     report("search, 666 photos", "search", "bow", "violin bow", photos)
     report("sort --html, 666 photos", "sort", "bow", photos, "--html", scratch / "sheet.html")
-    items = read_questions(DATA / "semeval" / "train.data.v1.txt")
     for size, start in ((20, 0), (200, 20)):
-        rows = "".join(f"{item.word}\t{item.phrase}\n" for item in items[start : start + size])
-        (scratch / "list.tsv").write_text(f"word\tphrase\n{rows}")
-        deck = scratch / "deck.apkg"
-        report(
-            f"illustrate, {size} entries", "illustrate", scratch / "list.tsv", photos, "-o", deck
-        )
+        words, deck = train_list(scratch, slice(start, start + size)), scratch / "deck.apkg"
+        report(f"illustrate, {size} entries", "illustrate", words, photos, "-o", deck)
     # Copies are read and hashed but not embedded again.
     many = scratch / "many"
     for copy in range(15):
@@ -55,9 +58,7 @@ def real_folder(scratch: Path) -> None:
 
 def large_documents(scratch: Path) -> None:
     run(PICSENSE, "search", "apple")  # The symbols are fetched and indexed first.
-    items = read_questions(DATA / "semeval" / "train.data.v1.txt")[-5000:]
-    rows = "".join(f"{item.word}\t{item.phrase}\n" for item in items)
-    (words := scratch / "long.tsv").write_text(f"word\tphrase\n{rows}")
+    words = train_list(scratch, slice(-5000, None))
     report("deck of 5,000 new entries, symbols", "illustrate", words, "-o", scratch / "long.apkg")
     everyday = [english for _, english in entries()]
     for size in (150, 1500):
@@ -103,5 +104,6 @@ if __name__ == "__main__":
         opi_steps()
         real_folder(scratch)
         large_folder(scratch)
-        large_documents(scratch)
+    with scratch_cache() as scratch:  # The audit has embedded many of the deep folder's photos.
         deep_folder(scratch)
+        large_documents(scratch)

@@ -1,6 +1,7 @@
-"""A large folder, indexed as 0.1.0 would have, without the days of embedding.
+"""Large inputs: a package of boards, and a folder that is indexed as 0.1.0 would have.
 
-Each file is a JPEG of one pixel with a tail of its own, and its vector is random.
+To spare days of embedding, each of the folder's files is a JPEG of one pixel with a tail of its
+own, and its vector is random.
 """
 
 import io
