@@ -14,7 +14,7 @@ from picsense.disambiguation.evidence import Evidence
 from picsense.disambiguation.model import Mixer, shipped
 from picsense.disambiguation.table import UNLISTED, summary
 from picsense.lexicon import read_usage, usage_at
-from picsense.models.onnx import minilm, runtime
+from picsense.models.onnx import minilm, roberta, runtime
 
 BIRD = Sense("own:bird", ("crane",), "a tall wading creature of marshes")
 MACHINE = Sense("own:machine", ("crane",), "it lifts loads")
@@ -280,10 +280,10 @@ def test_a_question_embeds_no_gloss_and_is_not_encoded_twice(fresh_cache, monkey
     passes, outputs = [], runtime.Session.outputs
     monkeypatch.setattr(runtime.Session, "outputs", lambda *a: passes.append(1) or outputs(*a))
     answers = []
-    for expected in ({1, 2, 3}, {0}):  # The tagger, the sentence, and the word unless it ships.
+    for expected in (2, 0):  # The two taggers, and not the text encoder.
         passes.clear()
         answers.append(weighed(picsense.Ranker(device="cpu"), "run", "We run to the bus."))
-        assert len(passes) in expected
+        assert len(passes) == expected
     assert len(answers[0][0]) > 50
     assert answers[0][0] == answers[1][0]
     assert answers[0][1].tolist() == answers[1][1].tolist()
@@ -292,7 +292,6 @@ def test_a_question_embeds_no_gloss_and_is_not_encoded_twice(fresh_cache, monkey
 @pytest.mark.real
 def test_a_sentences_words_share_one_pass_of_each_model(monkeypatch):
     ranker, words = picsense.Ranker(device="cpu", cache=False), ["dog", "runs", "park", "ball"]
-    ranker.tools().embed_sentences(words)
     passes, outputs = [], runtime.Session.outputs
     monkeypatch.setattr(runtime.Session, "outputs", lambda *a: passes.append(1) or outputs(*a))
     for word in words:
@@ -321,19 +320,30 @@ def test_the_text_encoder_keeps_its_released_fingerprint(ranker):
         ("🦄 the toothbrush", "toothbrush"),
     ],
 )
-def test_a_words_tokens_are_those_of_the_original_tokenizer(ranker, monkeypatch, text, word):
+def test_a_words_tokens_are_those_of_the_original_tokenizer(built, text, word):
     from transformers import AutoTokenizer
 
-    source, start, encoder = minilm.MODEL, text.index(word), ranker.tools().text_encoder
+    source, start = minilm.MODEL, text.index(word)
     tokens = AutoTokenizer.from_pretrained(source.name, revision=source.revision)(text)
     rows = {tokens.char_to_token(place) for place in range(start, start + len(word))}
-    monkeypatch.setattr(encoder, "_tagged", lambda text: np.eye(len(tokens.input_ids)))
-    assert set(np.flatnonzero(encoder.tag(text, (start, start + len(word))))) == rows
+    assert set(minilm.MiniLM().inputs.rows(text, (start, start + len(word)))) == rows
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    "text",
+    ["the crane flew over the lake", "i can't swim, said the 2 children", "a café's toothbrush"],
+)
+def test_english_is_split_as_by_robertas_own_tokenizer(built, text):
+    from transformers import AutoTokenizer
+
+    theirs = AutoTokenizer.from_pretrained(roberta.MODEL.name, revision=roberta.MODEL.revision)
+    assert roberta.inputs().ids(text) == theirs(f" {text}").input_ids
 
 
 @pytest.mark.real
 def test_a_word_past_the_encoders_limit_is_still_weighed(ranker):
-    states = ranker.tools().text_encoder.tag("x " * 200 + "bat", (400, 403))
+    states = ranker.tools().tagger.tag("x " * 200 + "bat", (400, 403), "en")
     assert np.isfinite(states).all()
 
 

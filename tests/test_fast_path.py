@@ -13,7 +13,7 @@ from PIL import Image
 from transformers import AutoTokenizer
 
 import picsense
-from picsense.models.onnx import minilm, siglip, table
+from picsense.models.onnx import minilm, siglip, table, tagger
 from picsense.models.torch.pretrained import PretrainedTextEncoder
 from picsense.pictures.sources import Picture, gather
 from picsense.semeval.files import read_questions
@@ -86,12 +86,12 @@ def test_phrases(both, lang):
 
 def assert_same_tokens(texts):
     for ours, model, options in (
-        (siglip.Siglip(table.DEFAULT), table.DEFAULT.source, {"padding": "max_length"}),
-        (minilm.MiniLM(), minilm.MODEL, {"max_length": 128}),
+        (siglip.Siglip(table.DEFAULT).token_ids, table.DEFAULT.source, {"padding": "max_length"}),
+        (minilm.MiniLM().inputs.ids, minilm.MODEL, {"max_length": 128}),
     ):
         theirs = AutoTokenizer.from_pretrained(model.name, revision=model.revision)
         expected = theirs(texts, truncation=True, **options)["input_ids"]
-        assert [ours.token_ids(text) for text in texts] == expected
+        assert [*map(ours, texts)] == expected
 
 
 def test_the_default_keeps_its_released_names(built):
@@ -140,12 +140,15 @@ def test_a_processor_whose_8_bit_products_saturate(built):
         pytest.skip("only x86-64 has this fault")
     script = (
         "import sys; from pathlib import Path;"
-        "from picsense.models.onnx import runtime, siglip, table;"
+        "from picsense.models.onnx import runtime, siglip, table, tagger;"
         "print(int(runtime.saturates(Path(sys.argv[1]))));"
-        "print(*siglip.Siglip(table.DEFAULT).embed_texts(['a bat'])[0])"
+        "print(*siglip.Siglip(table.DEFAULT).embed_texts(['a bat'])[0]);"
+        "print(*tagger.Taggers().tag('a bat', (2, 5), 'en'))"
     )
     probe = max(built.glob("models/siglip-*/probe.onnx"))
     emulated = ["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-c", script, probe]
-    saturates, *vector = map(float, subprocess.check_output(emulated).split())
+    lines = subprocess.check_output(emulated).splitlines()
+    [saturates], vector, tags = ([*map(float, line.split())] for line in lines)
     assert saturates
+    assert unit(tags) @ unit(tagger.Taggers().tag("a bat", (2, 5), "en")) > 0.9995
     assert unit(vector) @ unit(siglip.Siglip(table.DEFAULT).embed_texts(["a bat"])[0]) > 0.9995

@@ -15,7 +15,7 @@ from sentencepiece import SentencePieceProcessor
 
 import picsense
 from picsense.models import devices, encoders
-from picsense.models.onnx import minilm, runtime, table
+from picsense.models.onnx import minilm, runtime, table, tagger
 from picsense.models.onnx.tokenizers import GemmaTokenizer, T5Tokenizer
 from picsense.store import cache
 from picsense.support.vectors import unit
@@ -98,8 +98,8 @@ def test_the_text_encoder_and_its_tagger_give_the_states_of_transformers(tmp_pat
     output = random.normal(size=(5, 3 * model.config.hidden_size)).astype(np.float32) / 10
     changes = {f"steps {tuned}": steps, f"size {tuned}": np.float32(0.1)}
     changes |= {"output.weight": output, "output.bias": np.arange(5.0)}
-    np.savez(tmp_path / "tuning.npz", version="tiny", **changes)
-    monkeypatch.setattr(minilm, "TUNING", tmp_path / "tuning.npz")
+    np.savez(tmp_path / "minilm.npz", version="tiny", **changes)
+    monkeypatch.setattr(tagger, "FOLDER", tmp_path)
     with torch.no_grad():
         whole = model(torch.tensor([ids])).last_hidden_state[0].mean(0).numpy()
         model.get_parameter(tuned).add_(torch.tensor(steps) * 0.1)
@@ -107,10 +107,12 @@ def test_the_text_encoder_and_its_tagger_give_the_states_of_transformers(tmp_pat
     word = np.concatenate([states[layer][0, start:end].mean(0) for layer in (6, 9, 12)])
 
     with tiny_hub.serving(tmp_path / "caches") as hub:
-        monkeypatch.setattr(minilm, "MODEL", hub.publish("maker/tiny-minilm", folder))
-        ours = minilm.MiniLM()
+        bert = replace(minilm.BERT, source=hub.publish("maker/tiny-minilm", folder))
+        monkeypatch.setattr(minilm, "BERT", bert)
+        monkeypatch.setattr(tagger, "TUNED", [replace(tagger.TUNED[0], bert=bert)])
+        ours, tags = minilm.MiniLM(), tagger.Taggers().tag(text, (10, 13), "en")
     assert ours.embed_texts([text])[0] == pytest.approx(whole, abs=2e-3)
-    assert ours.tag(text, (10, 13)) == pytest.approx(output @ word + np.arange(5), abs=2e-3)
+    assert tags == pytest.approx(output @ word + np.arange(5), abs=0.03), "it has 8 bits"
 
 
 def test_a_graph_with_unsigned_weights_gives_the_same_vectors_whether_or_not_it_is_kept(

@@ -16,7 +16,7 @@ from packaging.utils import canonicalize_name
 
 from picsense import errors
 from picsense.cli import app
-from picsense.models.onnx.unigram import Unigram
+from picsense.models.onnx.pieces import Pieces
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
@@ -70,10 +70,10 @@ def test_a_tokenizer_is_built_where_sentencepieces_generated_module_cannot_load(
     )
     (tmp_path / "whole.model").write_bytes(model.getvalue())
     monkeypatch.setitem(sys.modules, "sentencepiece.sentencepiece_model_pb2", None)
-    Unigram.build(tmp_path / "whole.model", tmp_path)
+    Pieces.build((tmp_path / "whole.model").read_bytes(), tmp_path)
     whole = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
     for text in [*texts, "ｂａｔ 蝙蝠"]:
-        assert Unigram(tmp_path).ids(text) == whole.encode(text)
+        assert Pieces(tmp_path).ids(text) == whole.encode(text)
 
 
 @pytest.mark.real

@@ -17,7 +17,15 @@ from picsense.lexicon import Glossary, Lexicon, open_lexicon
 from picsense.models import devices, encoders, hub
 from picsense.models.embedding import Embedded, Embedder, TextEmbedder
 from picsense.models.onnx import minilm
-from picsense.models.roles import Classifier, Encoder, ImageGenerator, LanguageModel, TextEncoder
+from picsense.models.onnx.tagger import Taggers
+from picsense.models.roles import (
+    Classifier,
+    Encoder,
+    ImageGenerator,
+    LanguageModel,
+    Tagger,
+    TextEncoder,
+)
 from picsense.models.settings import Settings
 from picsense.protocol import Candidates, Tools
 from picsense.store.answers import Answers
@@ -115,6 +123,10 @@ class Models(Tools):
         return self._model(_text_encoder, self.settings.text_model, self.settings.device)
 
     @property
+    def tagger(self) -> Tagger | None:
+        return self.once(Taggers) if self.settings.text_model == minilm.MODEL.name else None
+
+    @property
     def lexicon(self) -> Lexicon:
         named, glossary = self.settings.lexicon, self.settings.glossary
         lexicon = self.once(open_lexicon, named) if isinstance(named, str) else named
@@ -189,7 +201,7 @@ class Models(Tools):
         loaders: dict[str, Callable[[], object]] = {
             "model": lambda: self.embedder,
             "lexicon": lambda: self.lexicon.fetch(lang),
-            "text_model": lambda: self.text_encoder,
+            "text_model": lambda: (self.text_encoder, self.tagger),
             "classifier": self.classifier,
             "generator": self.generator,
         }

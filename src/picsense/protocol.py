@@ -14,7 +14,14 @@ from typing_extensions import TypeVar
 
 from picsense.errors import InputError
 from picsense.lexicon import Lexicon, Sense, Usage
-from picsense.models.roles import Classifier, Encoder, ImageGenerator, LanguageModel, TextEncoder
+from picsense.models.roles import (
+    Classifier,
+    Encoder,
+    ImageGenerator,
+    LanguageModel,
+    Tagger,
+    TextEncoder,
+)
 from picsense.support.vectors import Floats, Packed, Rows, cosines
 
 if TYPE_CHECKING:
@@ -96,6 +103,11 @@ class Tools(Protocol[Options]):
 
     @property
     def text_encoder(self) -> TextEncoder: ...
+
+    @property
+    def tagger(self) -> Tagger | None:
+        """It comes with the default text encoder."""
+        ...
 
     @property
     def logit_scale(self) -> float:

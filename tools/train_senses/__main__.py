@@ -1,6 +1,7 @@
-"""Makes the sense model: src/picsense/disambiguation/trained and models/onnx/tagger.npz.
+"""Makes the sense model: src/picsense/disambiguation/trained and models/onnx/taggers.
 
     python tools/train_senses CORPORA DATA WORK [--only table general everyday mixers]
+        [--taggers minilm roberta]
 
 CORPORA is NLTK's `corpora` folder with semcor, wordnet, omw-1.4, extended_omw and names unpacked.
 DATA is the benchmarks' data, of which only semeval/train.data.v1.txt and kinds/labels.tsv are read.
@@ -24,24 +25,27 @@ import smoothing
 import tagger
 import torch
 import written
-from encoder import Batched, Network
-from questions import Maker, Question, running_words
+from borrowing import Lender
+from encoder import Batched, Joint, Network
+from questions import Maker, Question, bare_usage, running_words
 
 from picsense.disambiguation import model
 from picsense.disambiguation.candidates import may_be_apart
 from picsense.disambiguation.table import Table
 from picsense.lexicon import Sense, open_lexicon
-from picsense.models.onnx import minilm
+from picsense.models.onnx.tagger import TUNED, Tuned
 
 T = TypeVar("T")
 
 STEPS = ("table", "general", "everyday", "mixers")
 _PASSES = 3  # Over the written sentences.
+_BORROWED = 8  # Sentences in each pass, for a written meaning. Other senses get one.
 _REPLAYED = 0.06  # The share of the general lessons that is mixed into each.
 
 
 class Training:
-    def __init__(self, corpora_folder: Path, data: Path, work: Path) -> None:
+    def __init__(self, corpora_folder: Path, data: Path, work: Path, taggers: list[Tuned]) -> None:
+        self.taggers = taggers
         self.corpora, self.data, self.work = corpora_folder, data, work
         self.lexicon = open_lexicon("wn30")
 
@@ -53,33 +57,45 @@ class Training:
         save("table", smoothing.build(self._senses, self.lexicon, encoder, languages, taught))
 
     def general(self) -> None:
-        """The tagger's first stage: SemCor, WordNet's examples, and phrases made by rule."""
-        network, general = tagger.start(self._table), self._general_lessons
-        tagger.train(network, random.Random(0).sample(general, len(general)), self._table, (1, 0.5))
-        torch.save(network.state_dict(), self.work / "general.pt")
+        """The taggers' first stage: SemCor, WordNet's examples, and phrases made by rule."""
+        for tuned in self.taggers:
+            network, general = tagger.start(tuned, self._table), self._general_lessons(tuned)
+            course = random.Random(0).sample(general, len(general))
+            tagger.train(network, course, self._table, (1, 0.5))
+            torch.save(network.state_dict(), self.work / f"{tuned.bert.label}.pt")
 
     def everyday(self) -> None:
-        """Its second stage: the written sentences, with some of the first stage's among them."""
+        """Their second stage: the written sentences, with some of the first stage's among them."""
+        for tuned in self.taggers:
+            network = Network(tuned)
+            network.load_state_dict(torch.load(self.work / f"{tuned.bert.label}.pt"))
+            tagger.train(network, self._everyday_lessons(tuned), self._table, (0.9, 0))
+            tagger.save(network)
+
+    def _everyday_lessons(self, tuned: Tuned) -> list[lessons.Lesson]:
         meanings, chooser, course = written.meanings(), random.Random(0), []
         ids = {sense for each in meanings if not each.is_held_out for sense in each.senses}
-        maker, general = Maker(self.lexicon, for_tagger=True), self._general_lessons
+        maker, general = Maker(self.lexicon, for_tagger=True), self._general_lessons(tuned)
+        nouns = maker.own(maker.nouns(self.corpora))
+        nouns += _BORROWED * [
+            Question(replace(bare_usage(each.word), lang=each.lang), each.senses, "train")
+            for each in meanings
+            if not each.is_held_out
+        ]
         for number in range(_PASSES):
             asked = maker.own(written.sentences(meanings, self.lexicon, self._names, number))
             asked += list(written.phrases(maker, asked))[number::_PASSES]
-            taught = lessons.make(asked, self.lexicon, self._table, ids)
+            asked += Lender(asked, self.lexicon, self._table).borrowed(nouns, number)
+            taught = lessons.make(asked, self.lexicon, self._table, ids, tuned)
             taught += chooser.sample(general, round(_REPLAYED * len(general)))
             course += chooser.sample(taught, len(taught))
-        network = Network()
-        network.load_state_dict(torch.load(self.work / "general.pt"))
-        tagger.train(network, course, self._table, (0.9, 0))
-        tagger.save(network)
+        return course
 
     def mixers(self) -> None:
         meanings, lexicon, table = written.meanings(), self.lexicon, self._table
         unseen = corpora.Unseen(lexicon, self._labels)
         asked = self._mixers_questions(meanings, unseen)
-        with np.load(minilm.TUNING) as tuning:
-            tags = Batched(self.work / f"tags-{tuning['version']}", tagger.load())
+        tags = Joint(self.work, [*map(tagger.load, TUNED)])
         texts = Batched(self.work / "questions")
         everyday = written.everyday(meanings, lexicon, table, tags, hold_out=True)
         both = mixing.gathered(asked, unseen, texts, tags, table, everyday)
@@ -130,8 +146,7 @@ class Training:
 
         return self._kept("labels", read)
 
-    @cached_property
-    def _general_lessons(self) -> list[lessons.Lesson]:
+    def _general_lessons(self, tuned: Tuned) -> list[lessons.Lesson]:
         def make() -> list[lessons.Lesson]:
             maker = Maker(self.lexicon, for_tagger=True)
             asked = [
@@ -140,9 +155,9 @@ class Training:
                 if each.kind != "example" or len(self.lexicon.senses(each.usage.word)) > 1
             ]
             asked += maker.questions(self._labels, self.corpora, self.data)
-            return lessons.make(asked, self.lexicon, self._table, set())
+            return lessons.make(asked, self.lexicon, self._table, set(), tuned)
 
-        return self._kept("general", make)
+        return self._kept(f"general-{tuned.bert.label}", make)
 
     @cached_property
     def _names(self) -> list[str]:
@@ -164,10 +179,13 @@ def main() -> None:
     for name in ("corpora", "data", "work"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--only", nargs="+", choices=STEPS, default=STEPS)
+    labels = [each.bert.label for each in TUNED]
+    parser.add_argument("--taggers", nargs="+", choices=labels, default=labels)
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)  # The same sums, and so the same weights, on any number of cores.
-    training = Training(given.corpora, given.data, given.work)
+    taggers = [each for each in TUNED if each.bert.label in given.taggers]
+    training = Training(given.corpora, given.data, given.work, taggers)
     for step in (each for each in STEPS if each in given.only):
         getattr(training, step)()
 

@@ -14,51 +14,69 @@ from torch import nn
 from torch.nn.functional import gelu
 
 from picsense.disambiguation.tagging import SIZES
-from picsense.models.onnx import minilm
-from picsense.models.onnx.unigram import overlapping
+from picsense.models.onnx.bert import Bert, input_ids, token_rows
+from picsense.models.onnx.pieces import overlapping
+from picsense.models.onnx.tagger import TUNED, Tuned
 
 Place = tuple[str, tuple[int, int]]
 
-WIDTH, _HEADS = 384, 12
+MINILM, ROBERTA = TUNED
+_HEADS = 12
 _FROZEN = 2  # The lowest layers, and the tokens' vectors, stay as published.
 _TOKENS_AT_ONCE = 1024
 
 
 @cache
-def tokenizer() -> SentencePieceProcessor:
-    return SentencePieceProcessor(model_file=str(minilm.MODEL.fetch("sentencepiece.bpe.model")))
+def tokenizer(label: str) -> SentencePieceProcessor:
+    [bert] = (each.bert for each in TUNED if each.bert.label == label)
+    return SentencePieceProcessor(model_proto=bert.pieces(bert.source))
+
+
+def ids_of(text: str, bert: Bert) -> list[int]:
+    return input_ids(tokenizer(bert.label).encode(text))
+
+
+def rows_of(text: str, span: tuple[int, int], bert: Bert) -> list[int]:
+    return token_rows(overlapping(tokenizer(bert.label), text, span))
 
 
 @cache
-def published() -> nn.Module:
+def published(name: str, revision: str) -> nn.Module:
     from transformers import AutoModel
 
-    model = AutoModel.from_pretrained(minilm.MODEL.name, revision=minilm.MODEL.revision)
-    return model.requires_grad_(False)
+    return AutoModel.from_pretrained(name, revision=revision).requires_grad_(False)
 
 
 class Network(nn.Module):
     """BERT's layers, with no dropout, and a linear layer over the states of some of them."""
 
-    def __init__(self) -> None:
+    def __init__(self, tuned: Tuned) -> None:
         super().__init__()
-        self.layers = pickle.loads(pickle.dumps(published().encoder.layer))
+        self.tuned = tuned
+        self.layers = pickle.loads(pickle.dumps(self.published.encoder.layer))
         self.layers[_FROZEN:].requires_grad_(True)
-        self.output = nn.Linear(WIDTH * len(minilm.TAGGED_LAYERS), sum(SIZES))
+        self.output = nn.Linear(
+            self.published.config.hidden_size * len(tuned.read_layers), sum(SIZES)
+        )
         nn.init.zeros_(self.output.weight)
         nn.init.zeros_(self.output.bias)
+
+    @property
+    def published(self) -> nn.Module:
+        return published(self.tuned.bert.source.name, self.tuned.bert.source.revision)
 
     def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
         states = self.states(*inputs)
         with torch.autocast("cpu", torch.bfloat16):
-            joined = torch.cat([states[layer - 1] for layer in minilm.TAGGED_LAYERS], dim=-1)
+            joined = torch.cat([states[layer - 1] for layer in self.tuned.read_layers], dim=-1)
             return self.output(joined).float()
 
     def states(
         self, ids: torch.Tensor, positions: torch.Tensor, texts: torch.Tensor
     ) -> list[torch.Tensor]:
         """After each layer. A row may hold several texts; `texts` says which each token is of."""
-        x = published().embeddings(ids, torch.zeros_like(ids), positions)
+        positions = positions + self.tuned.bert.first_position
+        x = self.published.embeddings(ids, token_type_ids=ids * 0, position_ids=positions)
         unseen, states = -1e4 * (texts[:, None, :, None] != texts[:, None, None, :]), []
         with torch.autocast("cpu", torch.bfloat16):
             for layer in self.layers:
@@ -90,23 +108,25 @@ class Batched:
 
     def texts(self, texts: list[str]) -> np.ndarray:
         """As `MiniLM.embed_texts` gives them."""
-        for batch, inputs in _batches([text for text in texts if text not in self.known]):
+        for batch, inputs in _batches(
+            [each for each in texts if each not in self.known], MINILM.bert
+        ):
             with torch.inference_mode():
                 means = self._encoder.states(*inputs)[-1].mean(dim=1)
             self.known.update(zip(batch, means.half().numpy(), strict=True))
         return self._kept(texts)
 
     def tags(self, places: list[Place]) -> np.ndarray:
-        """As `MiniLM.tag` gives them."""
-        spans = defaultdict(set)
+        """As one of the `Taggers` gives them."""
+        spans, bert = defaultdict(set), self._tagger.tuned.bert
         for text, span in (place for place in places if place not in self.known):
             spans[text].add(span)
-        for batch, inputs in _batches(list(spans)):
+        for batch, inputs in _batches(list(spans), bert):
             with torch.inference_mode():
                 outputs = self._tagger(*inputs).numpy()
             for text, by_token in zip(batch, outputs, strict=True):
                 for span in spans[text]:
-                    rows = minilm.token_rows(overlapping(tokenizer(), text, span))
+                    rows = rows_of(text, span, bert)
                     self.known[text, span] = by_token[rows].mean(axis=0).astype(np.float16)
         return self._kept(places)
 
@@ -116,14 +136,31 @@ class Batched:
 
     @cached_property
     def _encoder(self) -> Network:
-        return Network()
+        return Network(MINILM)
 
 
-def _batches(texts: list[str]) -> Iterator[tuple[list[str], tuple[torch.Tensor, ...]]]:
+class Joint:
+    """As `Taggers`: the mean of those that read a language."""
+
+    version = ""
+
+    def __init__(self, work: Path, networks: list[Network]) -> None:
+        self._each = {n.tuned.reads: Batched(work / f"tags-{n.tuned.version}", n) for n in networks}
+
+    def prepare(self, places: list[tuple[str, tuple[int, int], str]]) -> None:
+        for reads, tagger in self._each.items():
+            tagger.tags([(text, span) for text, span, lang in places if reads(lang)])
+
+    def tag(self, text: str, span: tuple[int, int], lang: str) -> np.ndarray:
+        tags = [each.known[text, span] for reads, each in self._each.items() if reads(lang)]
+        return np.mean(tags, axis=0, dtype=np.float32)
+
+
+def _batches(texts: list[str], bert: Bert) -> Iterator[tuple[list[str], tuple[torch.Tensor, ...]]]:
     """Texts of one length, and so with no padding, with the network's inputs."""
     by_length = defaultdict(list)
     for text in dict.fromkeys(texts):
-        ids = minilm.input_ids(tokenizer().encode(text))
+        ids = ids_of(text, bert)
         by_length[len(ids)].append((text, ids))
     for length, alike in by_length.items():
         for batch in chunked(alike, _TOKENS_AT_ONCE // length):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from encoder import tokenizer
+from encoder import ids_of, rows_of
 from questions import Question
 
 from picsense.disambiguation.absence import APART, NAME
@@ -17,14 +17,13 @@ from picsense.disambiguation.prior import THINGS
 from picsense.disambiguation.table import Table
 from picsense.disambiguation.tagging import CATEGORIES, WORD_CLASSES, with_word
 from picsense.lexicon import Lexicon, Sense
-from picsense.models.onnx import minilm
-from picsense.models.onnx.unigram import overlapping
+from picsense.models.onnx.tagger import Tuned
 
 UNKNOWN = -100  # PyTorch's losses ignore it.
 RIVALS = 32
 LONGEST = 48  # Tokens.
 # A label's weight. SemCor has ten in a sentence, and of another time.
-_WEIGHTS = {"semcor": 0.5, "function word": 0.3, "name": 0.3, "written": 2.0}
+_WEIGHTS = {"semcor": 0.5, "function word": 0.3, "name": 0.3, "written": 2.0, "borrowed": 0.7}
 _EVERYDAY_ODDS = 2.0
 
 
@@ -55,10 +54,11 @@ class Lesson:
 
 
 def make(
-    questions: Iterable[Question], lexicon: Lexicon, table: Table, everyday: set[str]
+    questions: Iterable[Question], lexicon: Lexicon, table: Table, everyday: set[str], tuned: Tuned
 ) -> list[Lesson]:
     """`everyday` has the ids of the senses that written sentences are about."""
-    questions, chooser = list(questions), random.Random(0)
+    questions = [each for each in questions if tuned.reads(each.usage.lang)]
+    chooser = random.Random(0)
     seen = Counter((each.usage.word, each.right) for each in questions if each.kind == "semcor")
     seen += Counter(each.usage.word for each in questions if each.kind == "function word")
 
@@ -116,10 +116,9 @@ def make(
         by_text[phrase].append((question, span))
     lessons = []
     for phrase, labelled in by_text.items():
-        if len(ids := minilm.input_ids(tokenizer().encode(phrase))) <= LONGEST:
+        if len(ids := ids_of(phrase, tuned.bert)) <= LONGEST:
             targets = [
-                target(question, minilm.token_rows(overlapping(tokenizer(), phrase, span)))
-                for question, span in labelled
+                target(question, rows_of(phrase, span, tuned.bert)) for question, span in labelled
             ]
             lessons.append(Lesson(ids, targets))
     return lessons

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 import torch
-from encoder import Batched
+from encoder import Batched, Joint
 from questions import Question
 
 from picsense.disambiguation import absence, reading, words
@@ -38,11 +38,15 @@ class Choice:
 
 @dataclass(frozen=True)
 class _Tools:
-    """As with a user's own text encoder."""
+    """With no tagger, as with a user's own text encoder."""
 
     lexicon: Lexicon
     encoder: Batched
-    fingerprint = None
+    tagger: Joint | None = None
+
+    @property
+    def fingerprint(self) -> str | None:
+        return MiniLM.fingerprint if self.tagger else None
 
     @property
     def text_encoder(self) -> "_Tools":
@@ -53,16 +57,6 @@ class _Tools:
 
     def remember(self, key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
         return compute().astype(np.float32)
-
-
-@dataclass(frozen=True)
-class _DefaultTools(_Tools):
-    tagger: Batched
-    fingerprint = MiniLM.fingerprint
-    tagger_version = ""
-
-    def tag(self, phrase: str, span: tuple[int, int]) -> np.ndarray:
-        return self.tagger.known[phrase, span]
 
 
 class _Empty(Lexicon):
@@ -99,7 +93,7 @@ def gathered(
     questions: list[Question],
     lexicon: Lexicon,
     encoder: Batched,
-    tagger: Batched,
+    tagger: Joint,
     table: Table,
     everyday: Everyday,
 ) -> tuple[list[Choice], list[Choice]]:
@@ -109,19 +103,19 @@ def gathered(
     """
     dictionary = _Dictionary(lexicon)
     settings = [
-        ("", questions, _DefaultTools(lexicon, encoder, tagger)),
+        ("", questions, _Tools(lexicon, encoder, tagger)),
         ("other encoder", questions[::11], _Tools(lexicon, encoder)),
-        ("other lexicon", questions[::22], _DefaultTools(dictionary, encoder, tagger)),
+        ("other lexicon", questions[::22], _Tools(dictionary, encoder, tagger)),
         ("other encoder and lexicon", questions[::44], _Tools(dictionary, encoder)),
-        ("no lexicon", questions[::13], _DefaultTools(_Empty(), encoder, tagger)),
+        ("no lexicon", questions[::13], _Tools(_Empty(), encoder, tagger)),
     ]
-    places = [with_word(each.usage) for each in questions]
+    places = [(*with_word(each.usage), each.usage.lang) for each in questions]
     places += [
-        (phrase, (start + a, start + b))
-        for phrase, (start, end) in places
+        (phrase, (start + a, start + b), lang)
+        for phrase, (start, end), lang in places
         for a, b in text.token_spans(phrase[start:end])
     ]
-    tagger.tags(places)
+    tagger.prepare(places)
     among_senses, with_absence, texts = [], [], []
     for name, some, tools in settings:
         for question in some:
@@ -137,9 +131,10 @@ def gathered(
             is_right = np.array([sense.id in question.right for sense in case.senses])
             if is_right.any() and not is_right.all() and question.kind != "running word":
                 among_senses.append((case, tools, is_right, kind, question.part))
-                length = words.Context.of(usage, tools.lexicon).length
-                texts += [case.form, reading.context_text(usage, length)]
-                texts += [summary(sense, tools.lexicon) for sense in case.senses if name]
+                if name:
+                    length = words.Context.of(usage, tools.lexicon).length
+                    texts += [case.form, reading.context_text(usage, length)]
+                    texts += [summary(sense, tools.lexicon) for sense in case.senses]
     encoder.texts(texts)
     choices = [
         Choice(gather(case, tools, table, everyday), *rest) for case, tools, *rest in among_senses

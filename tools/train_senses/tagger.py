@@ -1,4 +1,4 @@
-"""The tagger: the text encoder, fine-tuned to point at each word's sense in the table.
+"""A tagger: a text model, fine-tuned to point at each word's sense in the table.
 
 It is a bi-encoder (Blevins and Zettlemoyer, 2020) whose gloss side is the fixed table.
 """
@@ -11,26 +11,30 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
-from encoder import Network, published
+from encoder import MINILM, Network
 from lessons import LONGEST, RIVALS, UNKNOWN, Lesson, Target
 from more_itertools import chunked
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from picsense.disambiguation.table import Table
 from picsense.disambiguation.tagging import SIZES
-from picsense.models.onnx import minilm
+from picsense.models.onnx.bert import WEIGHTS
 from picsense.models.onnx.graph import TunedWeights
+from picsense.models.onnx.tagger import Tuned
 
 _ROWS = 20  # In a batch, each of LONGEST tokens.
-_RATE, _OUTPUT_RATE, _WARM_STEPS = 2.5e-4, 1.5e-3, 40
-_MASK, _HIDDEN_SHARE = 250001, 0.2
+_RATES = {"minilm": (2.5e-4, 1.5e-3), "roberta": (1e-4, 2.5e-3)}  # Of the layers and the output.
+_WARM_STEPS = 40
+_MASKS, _HIDDEN_SHARE = {"minilm": 250001, "roberta": 50264}, 0.2
 _STEP = 0.6  # Between the levels in which a change is saved, in its standard deviations.
 _SCALE = 12  # Of the sense's logits at the start.
 
 
-def start(table: Table) -> Network:
-    """The encoder as published, whose last layer already lies in the table's space."""
-    network = Network()
+def start(tuned: Tuned, table: Table) -> Network:
+    """The model as published. The text encoder's last layer already lies in the table's space."""
+    network = Network(tuned)
+    if tuned is not MINILM:
+        return network
     with torch.no_grad():
         basis = torch.tensor(table.basis.T)
         # A token's state is about 6 long.
@@ -46,11 +50,12 @@ def train(
     chooser = random.Random(0)
     vectors = torch.tensor(table.vectors(np.arange(len(table.keys))))
     batches = list(chunked(_packed(lessons), _ROWS))
+    rate, output_rate = _RATES[network.tuned.bert.label]
     groups = [
         {"params": [each for each in network.layers.parameters() if each.requires_grad]},
-        {"params": network.output.parameters(), "lr": _OUTPUT_RATE},
+        {"params": network.output.parameters(), "lr": output_rate},
     ]
-    optimiser = torch.optim.AdamW(groups, _RATE, betas=(0.9, 0.98), weight_decay=0, fused=True)
+    optimiser = torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), weight_decay=0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser,
         lambda step: min(1, (step + 1) / _WARM_STEPS) * np.interp(step, [0, len(batches)], rates),
@@ -75,7 +80,7 @@ def save(network: Network) -> None:
     arrays = {
         f"output.{name}": each.half().numpy() for name, each in network.output.state_dict().items()
     }
-    before = published().encoder.layer.state_dict()
+    before = network.published.encoder.layer.state_dict()
     for name, weights in network.layers.state_dict().items():
         change, full_name = weights - before[name], f"encoder.layer.{name}"
         if change.any() and change.ndim == 1:
@@ -85,15 +90,13 @@ def save(network: Network) -> None:
             arrays[f"steps {full_name}"] = (change / size).round().clamp(-127, 127).char().numpy()
             arrays[f"size {full_name}"] = size.numpy()
     version = f"{zlib.crc32(arrays['output.weight'].tobytes()):08x}"
-    np.savez_compressed(minilm.TUNING, version=version, **arrays)
+    np.savez_compressed(network.tuned.changes, version=version, **arrays)
 
 
-def load() -> Network:
+def load(tuned: Tuned) -> Network:
     """The tagger as it was saved."""
-    network, weights = (
-        Network(),
-        TunedWeights(minilm.MODEL.fetch("model.safetensors"), minilm.TUNING),
-    )
+    network, bert = Network(tuned), tuned.bert
+    weights = TunedWeights(bert.source.fetch(WEIGHTS), bert.prefix, tuned.changes)
     names = {name: re.sub("^layers", "encoder.layer", name) for name in network.state_dict()}
     network.load_state_dict({name: torch.tensor(weights[saved]) for name, saved in names.items()})
     return network
@@ -130,7 +133,7 @@ def _losses(
                 tokens = np.add(target.tokens, first)
                 # With the word hidden it learns what the context says, which holds for any word.
                 if target.may_hide and chooser.random() < _HIDDEN_SHARE:
-                    ids.flat[tokens] = _MASK
+                    ids.flat[tokens] = _MASKS[network.tuned.bert.label]
                 pooling[len(targets), tokens] = 1 / len(tokens)
                 in_text[len(targets), first : first + len(lesson.ids)] = True
                 targets.append(target)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import corpora
 import numpy as np
-from encoder import Batched
+from encoder import Joint
 from questions import Maker, Question, bare_usage
 
 from picsense.disambiguation.absence import APART, NAME
@@ -74,7 +74,7 @@ def meanings() -> list[Meaning]:
 
 
 def everyday(
-    meanings: list[Meaning], lexicon: Lexicon, table: Table, tagger: Batched, hold_out: bool
+    meanings: list[Meaning], lexicon: Lexicon, table: Table, tagger: Joint, hold_out: bool
 ) -> Everyday:
     """With `hold_out`, nothing is taken from the held-out words and sentences."""
     meanings = [each for each in meanings if not (hold_out and each.is_held_out)]
@@ -82,7 +82,9 @@ def everyday(
         [_usages(each, s)[0] for s in each.sentences if not hold_out or each.part(s) == "train"]
         for each in meanings
     ]
-    vectors = tagger.tags([with_word(usage) for some in usages for usage in some])[:, -SIZES[-1] :]
+    read = [(*with_word(usage), usage.lang) for some in usages for usage in some]
+    tagger.prepare(read)
+    vectors = np.array([tagger.tag(*each)[-SIZES[-1] :] for each in read])
     centre, spread = vectors.mean(axis=0, dtype=np.float32), vectors.std(axis=0, dtype=np.float32)
     groups = np.split(unit((vectors - centre) / spread), np.cumsum([*map(len, usages)])[:-1])
     prototypes = unit(np.array([group.sum(axis=0) for group in groups]))

@@ -1,6 +1,6 @@
 """Which sense the context means, before any picture is seen. docs/senses.md explains the model.
 
-A fine-tuned encoder reads the word in its sentence (tagging.py). Each candidate sense then gets
+Fine-tuned encoders read the word in its sentence (tagging.py). Each candidate sense then gets
 features: how usual it is (prior.py), how the context's words are tied to it (words.py), and how
 well it fits what the encoders read (reading.py). A log-linear model weighs them (model.py). A
 second one says whether the word has a sense there at all (absence.py).

@@ -1,4 +1,4 @@
-"""The sense model's arrays, as tools/train_senses makes them. The tagger is in models/onnx."""
+"""The sense model's arrays, as tools/train_senses makes them. The taggers are in models/onnx."""
 
 from dataclasses import dataclass
 from functools import cache

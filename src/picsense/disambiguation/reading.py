@@ -51,22 +51,17 @@ def features(
         if new := [summary(senses[place], tools.lexicon) for place in np.flatnonzero(unlisted)]:
             vectors[unlisted] = embed(new)
 
-    context = context_text(usage, length)
-    word, *others = embed([case.form, context] if context else [case.form])
-
-    def beyond_word(vectors: Floats) -> Floats:
-        """Or else the sense that is most like the word itself would win in any context."""
-        return unit(vectors - np.multiply.outer(vectors @ word, word))
-
-    nothing = np.zeros(len(senses))
-    fit = beyond_word(vectors) @ beyond_word(others[0]) if context else nothing
-    is_whole = usage.span is not None and context == usage.phrase
-    columns: dict[str, ArrayLike] = {
-        "word": vectors @ word,
-        "context": fit * (not is_whole),
-        "sentence": fit * is_whole,
-        **dict.fromkeys(("part of speech", "category", "sense", "prototype"), nothing),
-    }
+    names = "word", "context", "sentence", "part of speech", "category", "sense", "prototype"
+    columns: dict[str, ArrayLike] = dict.fromkeys(names, np.zeros(len(senses)))
+    # Of the senses that the taggers were taught, the encoder adds too little for its memory.
+    if not tags or unlisted.any():
+        context = context_text(usage, length)
+        word, *others = embed([case.form, context] if context else [case.form])
+        columns["word"] = vectors @ word
+        if context:
+            is_whole = usage.span is not None and context == usage.phrase
+            fit = _beyond(word, vectors) @ _beyond(word, others[0])
+            columns["sentence" if is_whole else "context"] = fit
     if tags:
         columns["part of speech"] = [tags.word_class.get(each.pos, np.nan) for each in senses]
         columns["category"] = [tags.category.get(each.category, np.nan) for each in senses]
@@ -74,3 +69,8 @@ def features(
         likeness = everyday.likeness(tags.sense, case.entries)
         columns["prototype"] = [likeness.get(row, np.nan) for row in case.rows.tolist()]
     return columns, in_table
+
+
+def _beyond(word: Floats, vectors: Floats) -> Floats:
+    """Or else the sense that is most like the word itself would win in any context."""
+    return unit(vectors - np.multiply.outer(vectors @ word, word))

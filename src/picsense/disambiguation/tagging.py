@@ -6,7 +6,6 @@ import numpy as np
 
 from picsense.language.text import Span
 from picsense.lexicon import Usage
-from picsense.models.roles import Tagger
 from picsense.protocol import Tools
 from picsense.support.vectors import Floats, logsumexp
 
@@ -55,15 +54,14 @@ class Tags:
 
 def tag(usage: Usage, tools: Tools) -> Tags | None:
     """None with a user's own text encoder, which has no tagger."""
-    tagger = tools.text_encoder
-    if not isinstance(tagger, Tagger):
+    if not (tagger := tools.tagger):
         return None
-    phrase, span = with_word(usage)
+    place = *with_word(usage), usage.lang
 
     def compute() -> Floats:
-        return tagger.tag(phrase, span).astype(np.float64).round(2)  # Fewer digits to store.
+        return tagger.tag(*place).astype(np.float64).round(2)  # Fewer digits to store.
 
-    return Tags.of(tools.remember(f"{tagger.tagger_version} {span} {phrase}", compute))
+    return Tags.of(tools.remember(f"{tagger.version} {place}", compute))
 
 
 def with_word(usage: Usage) -> tuple[str, Span]:

@@ -70,6 +70,14 @@ def lineage(senses: Iterable[Sense], lexicon: Lexicon) -> set[str]:
     return {each for sense in senses for each in (sense.id, *lexicon.ancestors(sense))}
 
 
+def named(usage: Usage, senses: list[Sense], lexicon: Lexicon) -> list[Sense]:
+    """Those that the context names, or whose kind or relative it does, as in "cancer illness"."""
+    context = Context.of(usage, lexicon)
+    links = np.sum([*map(np.asarray, _links(context.words, senses, lexicon).values())], axis=0)
+    above = lineage(context.compounds, lexicon)
+    return [each for each, link in zip(senses, links, strict=True) if link or each.id in above]
+
+
 def features(
     context: Context, senses: list[Sense], vectors: Floats, lexicon: Lexicon, table: Table
 ) -> dict[str, ArrayLike]:

@@ -1,7 +1,7 @@
 """What methods need of models. Subclass a Protocol to bring a model of your own."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol
 
 from picsense.support.vectors import Floats
 
@@ -21,14 +21,13 @@ class TextEncoder(Protocol):
     def embed_texts(self, texts: Sequence[str]) -> Floats: ...
 
 
-@runtime_checkable
 class Tagger(Protocol):
-    """A text encoder that comes with the sense model's tagger."""
+    """Reads a word in its sentence, for the sense model."""
 
-    tagger_version: str
+    version: str
 
-    def tag(self, text: str, span: tuple[int, int]) -> Floats:
-        """The tagger's outputs for the word between two character offsets."""
+    def tag(self, text: str, span: tuple[int, int], lang: str) -> Floats:
+        """Its outputs for the word between two character offsets."""
         ...
 
 

@@ -13,7 +13,11 @@ from safetensors import safe_open
 
 from picsense.support.vectors import Floats
 
-_MICROSOFT_OPS = ("DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "MultiHeadAttention")
+_MICROSOFT_OPS = (
+    *("DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "MatMulNBits", "MultiHeadAttention"),
+)
+_BLOCK = 128
+_INT8_INPUT = 4  # One of MatMulNBits' levels of accuracy.
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,14 @@ class Affine:
 
 
 class Weights:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, prefix: str = "") -> None:
+        """`prefix` is what the file has before each name."""
+        self._path, self._prefix = path, prefix
 
     def __getitem__(self, name: str) -> Floats:
         # Opened for each tensor, so that the file's pages don't pile up in our memory.
         with safe_open(self._path, "np") as file:
-            tensor: Floats = file.get_tensor(name)
+            tensor: Floats = file.get_tensor(self._prefix + name)
         return tensor
 
     def layer(self, name: str) -> Affine:
@@ -59,8 +64,8 @@ class TunedWeights(Weights):
     A change is stored as `steps NAME` times `size NAME`, so that it can be small whole numbers.
     """
 
-    def __init__(self, path: Path, changes: Path) -> None:
-        super().__init__(path)
+    def __init__(self, path: Path, prefix: str, changes: Path) -> None:
+        super().__init__(path, prefix)
         with np.load(changes) as file:
             self._changes: dict[str, Floats] = dict(file)
 
@@ -98,6 +103,19 @@ class Graph:
         """A linear layer for few rows. Its weights are on the left, so they are not copied."""
         columns = self.op("FusedMatMul", layer.weight, x, transB=1)
         return self.op("Add", self.op("Transpose", columns, perm=[0, 2, 1]), layer.bias)
+
+    def blockwise_linear(self, x: str, layer: Affine) -> str:
+        """An 8-bit linear layer whose input and weights have a scale for each block of numbers.
+
+        An outlier then harms only its own block, so it needs no calibration.
+        """
+        outputs, inputs = layer.weight.shape
+        blocks = np.pad(layer.weight, [(0, 0), (0, -inputs % _BLOCK)]).reshape(outputs, -1, _BLOCK)
+        scale = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
+        weight = (np.rint(blocks / scale[..., None]) + 128).astype(np.uint8)
+        form = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK}
+        product = self.op("MatMulNBits", x, weight, scale, accuracy_level=_INT8_INPUT, **form)
+        return self.op("Add", product, layer.bias)
 
     def int8_linear(self, x: str, layer: Affine) -> str:
         """An 8-bit linear layer, with a scale for each output and dynamically quantised input."""

@@ -92,6 +92,7 @@ def _load(path: Path, unsigned: bool = False, save_in: Path | None = None) -> An
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
+    options.enable_mem_pattern = False  # It would keep a second block of memory for each shape.
     # Our graphs are written fused, and looking for more would double the time to load.
     levels = onnxruntime.GraphOptimizationLevel
     options.graph_optimization_level = levels.ORT_DISABLE_ALL

@@ -4,7 +4,7 @@ import shutil
 import string
 from pathlib import Path
 
-from picsense.models.onnx.unigram import Unigram
+from picsense.models.onnx.pieces import Pieces
 
 _END = 1
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
@@ -14,14 +14,17 @@ class T5Tokenizer:
     """SigLIP's: a unigram model, over lower case with no punctuation."""
 
     file = "spiece.model"
-    build = staticmethod(Unigram.build)
 
     def __init__(self, folder: Path) -> None:
-        self._pieces = Unigram(folder)
+        self._pieces = Pieces(folder)
 
     def ids(self, text: str, length: int) -> list[int]:
         canonical = " ".join(text.lower().translate(_NO_PUNCTUATION).split())
         return _filled(self._pieces.ids(canonical), length, padding=_END)
+
+    @staticmethod
+    def build(model_file: Path, folder: Path) -> None:
+        Pieces.build(model_file.read_bytes(), folder)
 
 
 class GemmaTokenizer:

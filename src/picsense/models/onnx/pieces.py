@@ -1,4 +1,4 @@
-"""A SentencePiece unigram tokenizer that starts at once.
+"""A SentencePiece tokenizer that starts at once.
 
 Loading a vocabulary of 250,000 pieces takes longer than embedding a question's texts. Only the
 pieces that occur in a text can be in its segmentation, so the vocabulary stays on disk and
@@ -18,11 +18,12 @@ _LOOK_UP = "SELECT id, proto FROM pieces WHERE piece IN (SELECT value FROM json_
 _ALWAYS = ""  # Filed under this are the pieces that every model needs.
 _LONGEST_PIECE = 16  # SentencePiece's own limit.
 _RECENT_TEXTS = 16
-_NORMAL = 1  # The type of an ordinary piece.
+_NORMAL, _UNKNOWN = 1, 2  # Types of piece.
+_BY_MERGING = b"\x18\x02"  # A trainer's spec whose model type is BPE.
 # The fields that we read of a model file. SentencePiece's own generated module loads only with a
 # protobuf as new as the one that it was made with, and its package does not ask for that.
 _MESSAGES = """
-name: "unigram.proto"
+name: "pieces.proto"
 message_type {
   name: "Piece"
   field { name: "piece" number: 1 type: TYPE_STRING }
@@ -38,7 +39,7 @@ message_type {
 """
 
 
-class Unigram:
+class Pieces:
     def __init__(self, folder: Path) -> None:
         self._pieces = ReadOnly(folder / "pieces.sqlite")
         self._rules = (folder / "rules.model").read_bytes()
@@ -73,10 +74,10 @@ class Unigram:
         return model, [row[0] for row in rows]
 
     @staticmethod
-    def build(model_file: Path, folder: Path) -> None:
+    def build(model_file: bytes, folder: Path) -> None:
         """Split a SentencePiece model into a database of its pieces and a file of its rules."""
         message = _model_message()
-        model = message.FromString(model_file.read_bytes())
+        model = message.FromString(model_file)
         # An unknown character is priced from the rarest piece.
         rarest = min(piece.score for piece in model.pieces)
         rows = (
@@ -91,6 +92,17 @@ class Unigram:
             db.executemany("INSERT INTO pieces VALUES (?, ?, ?)", sorted(rows))
         rules = message(trainer_spec=model.trainer_spec, normalizer_spec=model.normalizer_spec)
         (folder / "rules.model").write_bytes(rules.SerializeToString())
+
+
+def by_merging(ranks: dict[str, int]) -> bytes:
+    """The model file of a byte-pair encoding, from the rank of the merge that makes each piece.
+
+    The pieces are in the order of their ids, and the first is the unknown one.
+    """
+    model = _model_message()(trainer_spec=_BY_MERGING)
+    for place, (piece, rank) in enumerate(ranks.items()):
+        model.pieces.add(piece=piece, score=-rank, type=_NORMAL if place else _UNKNOWN)
+    return bytes(model.SerializeToString())
 
 
 def _model_message() -> Any:
