@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from helpers import ANIMAL, CLUB, DEMO, FLYING_BAT, WOODEN_BAT, name_of
+from helpers import ANIMAL, CLUB, DATA, DEMO, FLYING_BAT, WOODEN_BAT, name_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -75,6 +75,19 @@ def test_match_does_not_depend_on_the_other_candidates(ranker):
 
 def test_a_sense_that_the_lexicon_lacks_is_not_reported(ranker):
     assert ranker.rank("rat", "wireless computer rat", DEMO[:1]).sense is None
+
+
+@pytest.mark.data
+@pytest.mark.parametrize(
+    ("word", "phrase", "gloss"),
+    [
+        ("cancer", "cancer illness", "malignant"),
+        ("ecstasy", "ecstasy feeling", "state of"),
+        ("aurora", "morning aurora", "first light"),
+    ],
+)
+def test_a_phrase_that_names_its_sense_keeps_it(ranker, word, phrase, gloss):
+    assert gloss in ranker.rank(word, phrase, DATA / "photos").sense.gloss
 
 
 @pytest.mark.parametrize(

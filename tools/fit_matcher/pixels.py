@@ -287,8 +287,9 @@ def example(
     shows_word = np.isin([*right, *kept], places(case.shows_word))
     made = replace(made, weight=WEIGHTS.get(case.kind, 1), shows_word=shows_word)
     ids = [reading.sense and reading.sense.id for reading in prompts.each]
-    if case.sense and not question.sense:
-        return replace(made, reading=ids.index(case.sense if case.sense in ids else None))
+    meant = case.sense if case.sense in ids else None
+    if case.sense and not question.sense and meant in ids:  # A hint may leave no unlisted sense.
+        return replace(made, reading=ids.index(meant))
     return made
 
 

@@ -70,12 +70,11 @@ def lineage(senses: Iterable[Sense], lexicon: Lexicon) -> set[str]:
     return {each for sense in senses for each in (sense.id, *lexicon.ancestors(sense))}
 
 
-def named(usage: Usage, senses: list[Sense], lexicon: Lexicon) -> list[Sense]:
-    """Those that the context names, or whose kind or relative it does, as in "cancer illness"."""
+def is_named(sense: Sense, usage: Usage, lexicon: Lexicon) -> bool:
+    """Whether the context names the sense, what it is a kind of, a relative, or a kind of it."""
     context = Context.of(usage, lexicon)
-    links = np.sum([*map(np.asarray, _links(context.words, senses, lexicon).values())], axis=0)
-    above = lineage(context.compounds, lexicon)
-    return [each for each, link in zip(senses, links, strict=True) if link or each.id in above]
+    links = _links(context.words, [sense], lexicon).values()
+    return any(map(np.any, links)) or sense.id in lineage(context.compounds, lexicon)
 
 
 def features(

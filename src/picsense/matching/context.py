@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 from math import log
 
+from picsense.disambiguation.words import is_named
 from picsense.language import text
 from picsense.lexicon import Sense, Usage, read_usage
 from picsense.matching.evidence import NEVER, Features
@@ -24,6 +25,16 @@ class Context:
         has_sense = 1 - self.readings.no_sense
         chance = self.readings.chances[sense] if sense else 0
         return chance + log(has_sense) if has_sense else NEVER
+
+    @cached_property
+    def named_sense(self) -> Sense | None:
+        """The likeliest, if the phrase names it or its kind, as "cancer illness" does."""
+        likeliest = self.readings.likeliest
+        return (
+            likeliest
+            if likeliest and is_named(likeliest, self.question, self.tools.lexicon)
+            else None
+        )
 
     @cached_property
     def usage(self) -> Usage:

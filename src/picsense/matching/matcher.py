@@ -154,6 +154,10 @@ class Matcher:
             # A symbol stands for several near senses, which need not be told apart.
             shown = [each is sense or self._labels.shows(symbol, each) for each in evidence.senses]
             return sense or self._labels.unlisted_sense(symbol), float(overall[shown].sum())
+        # The phrase itself may suit a picture best, and yet say which listed sense it is of.
+        if sense is None and (named := self.context.named_sense):
+            rows = [r for r, each in enumerate(evidence.senses) if each in (named, None)]
+            return named, float(overall[rows].sum())
         # A picture seldom tells a kind from its genus, as a davit from a crane. The context does.
         genera = self._tools.lexicon.ancestors(sense) if sense else frozenset()
         kin = [
