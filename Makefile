@@ -33,7 +33,7 @@ bench: .venv/.installed-dev $(RELEASED)/bin/picsense
 
 bench-long: .venv/.installed-dev $(RELEASED)/bin/picsense
 	$(BIN)/python benchmarks/speed.py large-photos by-phrase careful million
-	for name in scale server lists fidelity; do $(BIN)/python benchmarks/$$name.py || exit 1; done
+	for name in scale server page lists fidelity; do $(BIN)/python benchmarks/$$name.py || exit 1; done
 
 # For another encoder or precision: make accuracy MODEL=… PRECISION=…
 accuracy: .venv/.installed

@@ -89,9 +89,10 @@ def crowd(client: httpx.Client, server: psutil.Process) -> None:
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[tuple[httpx.Client, psutil.Process]]:
-    run(PICSENSE, "index", folder)
-    command = [PICSENSE, "serve", folder, "--port", "0"]
+def serving(*folders: Path) -> Iterator[tuple[httpx.Client, psutil.Process]]:
+    """With no folder, over the symbols."""
+    run(PICSENSE, *(("index", *folders) if folders else ("search", "apple")))
+    command = [PICSENSE, "serve", *folders, "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             address = next(w for w in process.stdout.readline().split() if w.startswith("http"))
