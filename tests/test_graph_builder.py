@@ -16,6 +16,7 @@ from sentencepiece import SentencePieceProcessor
 import picsense
 from picsense.models import devices, encoders
 from picsense.models.onnx import minilm, runtime, table, tagger
+from picsense.models.onnx.graph import Affine, Graph
 from picsense.models.onnx.tokenizers import GemmaTokenizer, T5Tokenizer
 from picsense.store import cache
 from picsense.support.vectors import unit
@@ -100,6 +101,7 @@ def test_the_text_encoder_and_its_tagger_give_the_states_of_transformers(tmp_pat
     changes |= {"output.weight": output, "output.bias": np.arange(5.0)}
     np.savez(tmp_path / "minilm.npz", version="tiny", **changes)
     monkeypatch.setattr(tagger, "FOLDER", tmp_path)
+    monkeypatch.setattr(Graph, "blockwise_linear", Graph.linear_of_few)
     with torch.no_grad():
         whole = model(torch.tensor([ids])).last_hidden_state[0].mean(0).numpy()
         model.get_parameter(tuned).add_(torch.tensor(steps) * 0.1)
@@ -112,7 +114,17 @@ def test_the_text_encoder_and_its_tagger_give_the_states_of_transformers(tmp_pat
         monkeypatch.setattr(tagger, "TUNED", [replace(tagger.TUNED[0], bert=bert)])
         ours, tags = minilm.MiniLM(), tagger.Taggers().tag(text, (10, 13), "en")
     assert ours.embed_texts([text])[0] == pytest.approx(whole, abs=2e-3)
-    assert tags == pytest.approx(output @ word + np.arange(5), abs=0.03), "it has 8 bits"
+    assert tags == pytest.approx(output @ word + np.arange(5), abs=2e-3)
+
+
+def test_an_outlier_harms_only_its_own_block_of_an_8_bit_layer(tmp_path):
+    random, graph = np.random.default_rng(0), Graph()
+    layer = Affine(random.normal(size=(7, 300)), np.arange(7.0))
+    x = random.normal(size=(3, 300))
+    x[:, 0], layer.weight[:, :128] = 1000, 0
+    graph.save(graph.blockwise_linear("x", layer), tmp_path / "layer.onnx")
+    [y] = runtime.Session(tmp_path / "layer.onnx").outputs(x)
+    assert y == pytest.approx(x @ layer.weight.T + layer.bias, abs=0.5)
 
 
 def test_a_graph_with_unsigned_weights_gives_the_same_vectors_whether_or_not_it_is_kept(

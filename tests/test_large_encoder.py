@@ -83,11 +83,11 @@ def test_a_careful_look_embeds_only_close_calls_once_and_leaves_the_index(
     )
     assert LARGE not in seen, "no close call"
 
-    first, again = (careful.search("bat") for _ in range(2))
-    assert {*map(name_of, first.pictures[:2])} == {WOODEN_BAT.name, FLYING_BAT.name}
+    first, again = (careful.search("mouse") for _ in range(2))
+    assert {*map(name_of, first.pictures[:2])} == {"field-mouse.png", "computer-mouse.png"}
     assert (seen.count(LARGE), first.fitting, first.pictures) == (2, 2, again.pictures)
-    assert first.best.match != plain.search("bat").best.match
-    assert careful.ranker.rank("bat", "", folder).best.match == pytest.approx(
+    assert first.best.match != plain.search("mouse").best.match
+    assert careful.ranker.rank("mouse", "", folder).best.match == pytest.approx(
         first.best.match, abs=1e-4
     )
     assert seen.count(LARGE) == 2

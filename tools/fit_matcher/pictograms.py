@@ -137,7 +137,7 @@ class Questions:
                     yield self._of_sense("synonym", question, sense.id)
 
     def _modals(self) -> Iterator[Case]:
-        """French ones, which the language's record does not list, before any verb."""
+        """French ones, before any verb."""
         keywords = (each for symbol in self._symbols.values() for each in symbol.keywords["fr"])
         verbs = sorted({k.words for k in keywords if k.pos == "v" and k.words.isalpha()})
         for verb in self._chance.sample(verbs, MODALS):

@@ -6,6 +6,7 @@ well it fits what the encoders read (reading.py). A log-linear model weighs them
 second one says whether the word has a sense there at all (absence.py).
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,7 @@ from picsense.support.vectors import Floats
 
 __all__ = ["Meaning", "disambiguate", "pictured_word"]
 
+_ENDING = re.compile(r"(?<=\w['’])\w\b")  # As in "the dog's", where it is no letter S.
 _NO_THING = 0.1  # What a word that names no thing is worth to a picture, where a thing has 1.
 
 
@@ -63,7 +65,7 @@ def pictured_word(sentence: str, lang: str, tools: Tools) -> Span:
     scores: dict[Span, float] = {}
     none_yet = last_is_none = 1.0  # The chances that no thing was named before.
     for span in word_spans(beginning, lang, tools.lexicon):
-        if any(map(str.isalpha, sentence[slice(*span)])):
+        if any(map(str.isalpha, sentence[slice(*span)])) and not _ENDING.match(sentence, span[0]):
             usage = usage_at(sentence, span, lang)
             meaning, tags = disambiguate(usage, tools), tag(usage, tools)
             is_thing = [each.category in THINGS for each in meaning.senses]
