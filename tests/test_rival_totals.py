@@ -63,8 +63,11 @@ def test_a_search_scores_as_if_it_compared_with_all_rivals(photos, phrase):
     assert searched(photos, phrase) == ranked(photos, phrase)
 
 
-def test_they_are_worked_out_by_index_and_again_only_where_the_folder_changed(photos):
-    assert totalled(picsense.Library(photos, ranker()).index) == PICTURES
+def test_they_are_worked_out_by_index_and_again_only_where_the_folder_changed(photos, monkeypatch):
+    assert totalled(picsense.Library(photos, ranker()).index) == 0, "a small folder can wait"
+    with monkeypatch.context() as patch:
+        patch.setattr(constants, "MOST_SCORED", PICTURES - 1)
+        assert totalled(picsense.Library(photos, ranker()).index) == PICTURES
     assert totalled(lambda: searched(photos)) == 0
     paint(photos / "7.jpg", "lime")
     assert 0 < totalled(lambda: searched(photos)) < PICTURES

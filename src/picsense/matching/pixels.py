@@ -81,8 +81,8 @@ class Pixels:
 
 
 def prepare_index(candidates: Candidates, tools: Tools[Options]) -> None:
-    """Have a folder's index keep what its first search would otherwise work out."""
-    if rivals := weights_of(tools).rivals:
+    """Have a large folder's index keep what its first search would otherwise wait for."""
+    if len(candidates.vectors) > constants.MOST_SCORED and (rivals := weights_of(tools).rivals):
         rivals.totals(candidates, tools.logit_scale)
 
 

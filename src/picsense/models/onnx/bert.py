@@ -9,6 +9,7 @@ import numpy as np
 
 from picsense.models.hub import Pinned
 from picsense.models.onnx.pieces import Pieces
+from picsense.models.onnx.token_table import TokenTable
 from picsense.support.parallel import Lazy
 from picsense.support.vectors import Floats
 
@@ -70,14 +71,14 @@ class Inputs:
     """Turns texts into a graph's input. Nothing is read before the first."""
 
     def __init__(self, folder: Path) -> None:
-        self._table = Lazy(lambda: np.load(folder / "tokens.npy", mmap_mode="r"))
+        self._table = Lazy(lambda: TokenTable(folder / "tokens.npy"))
         self._positions = Lazy(lambda: np.load(folder / "positions.npy"))
         self._tokenizer = Lazy(lambda: Pieces(folder))
 
     def __call__(self, text: str) -> Floats:
         """A row for each token."""
         ids = self.ids(text)
-        vectors: Floats = self._table()[ids] + self._positions()[: len(ids)]
+        vectors: Floats = self._table().rows(ids) + self._positions()[: len(ids)]
         return vectors
 
     def ids(self, text: str) -> list[int]:

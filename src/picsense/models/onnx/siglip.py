@@ -10,6 +10,7 @@ import numpy as np
 from picsense.models.devices import INT8, MERGED
 from picsense.models.onnx.runtime import Session
 from picsense.models.onnx.table import EncoderSpec
+from picsense.models.onnx.token_table import TokenTable
 from picsense.models.roles import Encoder
 from picsense.store.cache import built
 from picsense.support import progress
@@ -36,7 +37,7 @@ class Siglip(Encoder):
             self.logit_scale /= spec.merged_cosine
         self._pictures = Session(towers / "pictures.onnx", folder / "probe.onnx")
         self._texts = Session(towers / "texts.onnx", folder / "probe.onnx")
-        self._table = Lazy(lambda: np.load(folder / "tokens.npy", mmap_mode="r"))
+        self._table = Lazy(lambda: TokenTable(folder / "tokens.npy"))
         self._tokenizer = Lazy(lambda: spec.tokenizer(folder))
 
     def convert(self) -> None:
@@ -58,7 +59,8 @@ class Siglip(Encoder):
         return np.stack([self._pictures.run(patches) for patches in pictures])
 
     def embed_texts(self, texts: Sequence[str]) -> Floats:
-        return np.stack([self._texts.run(self._table()[self.token_ids(text)]) for text in texts])
+        inputs = (self._table().rows(self.token_ids(text)) for text in texts)
+        return np.stack([*map(self._texts.run, inputs)])
 
     def token_ids(self, text: str) -> list[int]:
         return self._tokenizer().ids(text, self._spec.tokens)
