@@ -24,7 +24,7 @@ PROSE = [row["sentence"] for row in table(DATA / "sentences/coarse.tsv")]
 def timed(page: Page, label: str, act: Callable[[], object], shown: str) -> None:
     began = time.perf_counter()
     act()
-    page.locator(f"body:not(.busy) {shown}").first.wait_for(timeout=600_000)
+    page.locator(f"body:not(.busy) {shown}").first.wait_for(state="attached")
     print(f"{label}: {time.perf_counter() - began:.2f} s", flush=True)
 
 
@@ -32,7 +32,12 @@ def rank(page: Page, pictures: list[Path]) -> None:
     go(page, "Rank")
     page.get_by_label("A phrase").fill("grey seal")
     files = page.locator("#files")
-    timed(page, f"Rank, {len(pictures)} uploads", lambda: files.set_input_files(pictures), ".best")
+    timed(
+        page,
+        f"Rank, {len(pictures)} uploads",
+        lambda: files.set_input_files(pictures),
+        "#results .tile",
+    )
 
 
 def search_and_sort(page: Page) -> None:
