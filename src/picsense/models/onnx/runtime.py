@@ -28,10 +28,13 @@ def _free(count: int) -> threading.Semaphore:
 
 
 class Session:
-    """The graph is loaded when it is first run. An 8-bit graph comes with a `probe` graph."""
+    """The graph is loaded when it is first run. An 8-bit graph comes with a `probe` graph.
 
-    def __init__(self, path: Path, probe: Path | None = None) -> None:
-        self._path, self._probe = path, probe
+    `one_shape` says that all its inputs have the same shape.
+    """
+
+    def __init__(self, path: Path, probe: Path | None = None, one_shape: bool = False) -> None:
+        self._path, self._probe, self._one_shape = path, probe, one_shape
         self._session = Lazy(self._open)
 
     def convert(self) -> Path | None:
@@ -59,7 +62,8 @@ class Session:
 
     def _open(self) -> Any:
         converted = self.convert()
-        return _load(converted) if converted else _load(self._path, unsigned=self._saturates)
+        unsigned = not converted and self._saturates
+        return _load(converted or self._path, unsigned, self._one_shape)
 
 
 def saturates(probe: Path) -> bool:
@@ -85,14 +89,18 @@ def _save_unsigned(path: Path, folder: Path) -> None:
         raise StorageError(str(error)) from error
 
 
-def _load(path: Path, unsigned: bool = False, save_in: Path | None = None) -> Any:
+def _load(
+    path: Path, unsigned: bool = False, one_shape: bool = False, save_in: Path | None = None
+) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # In case the host program imported it before us.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    options.enable_mem_pattern = False  # It would keep a second block of memory for each shape.
+    # A pattern gives each run one block of memory, so threads don't trade small ones between their
+    # cores' caches, which can cost a tenth of the time. But it keeps a block for each shape.
+    options.enable_mem_pattern = one_shape
     # Our graphs are written fused, and looking for more would double the time to load.
     levels = onnxruntime.GraphOptimizationLevel
     options.graph_optimization_level = levels.ORT_DISABLE_ALL

@@ -35,8 +35,8 @@ class Siglip(Encoder):
             towers = built(f"{name}-merged", partial(_build_merging, spec))
             # Merging turns a vector a little away from all texts. Then `match` would be too low.
             self.logit_scale /= spec.merged_cosine
-        self._pictures = Session(towers / "pictures.onnx", folder / "probe.onnx")
-        self._texts = Session(towers / "texts.onnx", folder / "probe.onnx")
+        self._pictures = Session(towers / "pictures.onnx", folder / "probe.onnx", one_shape=True)
+        self._texts = Session(towers / "texts.onnx", folder / "probe.onnx", one_shape=True)
         self._table = Lazy(lambda: TokenTable(folder / "tokens.npy"))
         self._tokenizer = Lazy(lambda: spec.tokenizer(folder))
 
